@@ -1,0 +1,57 @@
+package eksreconciler.spec;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a person declared for one cluster, with {@code nodegroupDefaults} merged in. Here and in the nested records,
+ * null means omitted, and so unmanaged. This is also the stored form, and its JSON is a valid spec.
+ */
+public record Spec(
+        String cluster,
+        @Nullable KubernetesVersion version,
+        @Nullable String authenticationMode,
+        @Nullable List<String> logging,
+        List<AccessEntrySpec> accessEntries,
+        List<PodIdentitySpec> podIdentityAssociations,
+        List<NodegroupSpec> nodegroups,
+        List<AddonSpec> addons,
+        Policy policy,
+        List<Approval> approve) {
+    public Spec {
+        accessEntries = Json.listOrEmpty(accessEntries);
+        podIdentityAssociations = Json.listOrEmpty(podIdentityAssociations);
+        nodegroups = Json.listOrEmpty(nodegroups);
+        addons = Json.listOrEmpty(addons);
+        policy = Objects.requireNonNullElse(policy, Policy.DEFAULT);
+        approve = Json.listOrEmpty(approve);
+    }
+
+    /** A spec that manages nothing. */
+    public static Spec empty(String cluster) {
+        return new Spec(
+                cluster, null, null, null, List.of(), List.of(), List.of(), List.of(), Policy.DEFAULT, List.of());
+    }
+
+    public ResourceId id() {
+        return new ResourceId(ResourceKind.CLUSTER, cluster);
+    }
+
+    /** The cluster and everything declared in it. */
+    public Set<ResourceId> declared() {
+        Set<ResourceId> ids = new LinkedHashSet<>(List.of(id()));
+        accessEntries.forEach(entry -> ids.add(entry.id()));
+        podIdentityAssociations.forEach(association -> ids.add(association.id()));
+        nodegroups.forEach(group -> ids.add(group.id()));
+        addons.forEach(addon -> ids.add(addon.id()));
+        return ids;
+    }
+
+    public Optional<NodegroupSpec> nodegroup(String name) {
+        return nodegroups.stream().filter(group -> group.name().equals(name)).findFirst();
+    }
+}
