@@ -10,6 +10,7 @@
   <modules>
     <module>functions</module>
     <module>cli</module>
+    <module>infra/local/runtime</module>
     <module>tests</module>
   </modules>
 
@@ -17,6 +18,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- ./eksr shades only the jar that a command needs. -->
+    <functions.shade.skip>false</functions.shade.skip>
+    <cli.shade.skip>false</cli.shade.skip>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:MissingSummary:OFF -XepOpt:NullAway:AnnotatedPackages=eksreconciler</errorprone>
   </properties>
 
@@ -119,6 +123,22 @@
           <version>3.6.4</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+            <tarLongFileMode>posix</tarLongFileMode>
+            <descriptors>
+              <descriptor>infra/release.xml</descriptor>
+            </descriptors>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <configuration>
@@ -134,6 +154,8 @@
                   <exclude>META-INF/MANIFEST.MF</exclude>
                   <exclude>META-INF/maven/**</exclude>
                   <exclude>codegen-resources/**</exclude>
+                  <!-- Only the SDK's synchronous clients are used. -->
+                  <exclude>%regex[software/amazon/awssdk/services/.*(AsyncClient|AsyncWaiter|Publisher)[^/]*]</exclude>
                 </excludes>
               </filter>
             </filters>
@@ -175,6 +197,24 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <id>lint</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/eksr</executable>
+                  <commandlineArgs>lint</commandlineArgs>
+                </configuration>
               </execution>
             </executions>
           </plugin>

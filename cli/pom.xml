@@ -66,6 +66,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <skip>${cli.shade.skip}</skip>
               <outputFile>${project.build.directory}/eksr.jar</outputFile>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -135,6 +135,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <skip>${functions.shade.skip}</skip>
               <outputFile>${project.build.directory}/eks-reconciler.jar</outputFile>
             </configuration>
           </execution>

@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The archive that `./eksr release` builds. The jars keep their paths, so the template and the launcher ship unchanged. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>release</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>eksr</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>template.yaml</source>
+    </file>
+    <file>
+      <source>cli/target/eksr.jar</source>
+      <outputDirectory>cli/target</outputDirectory>
+    </file>
+    <file>
+      <source>functions/target/eks-reconciler.jar</source>
+      <outputDirectory>functions/target</outputDirectory>
+    </file>
+    <file>
+      <source>functions/src/main/resources/eksreconciler/spec/spec.schema.json</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>.</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+        <include>infra/*.yaml</include>
+        <include>statemachine/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>
