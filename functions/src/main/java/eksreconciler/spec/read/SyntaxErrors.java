@@ -1,0 +1,55 @@
+package eksreconciler.spec.read;
+
+import eksreconciler.spec.rules.Quoted;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+
+/** Turns the YAML parser's complaints into a line and a likely cause. */
+final class SyntaxErrors {
+    private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*+\t");
+    private static final Pattern CONFLICT = Pattern.compile("^(<{7}|={7}|>{7})", Pattern.MULTILINE);
+
+    private SyntaxErrors() {}
+
+    static Unreadable explain(RuntimeException error, String text) {
+        if (error instanceof ReaderException reader) {
+            return new Unreadable("ENCODING", lineAt(text, text.indexOf(reader.getCodePoint())),
+                    "The text holds the control character U+%04X.".formatted(reader.getCodePoint()),
+                    "Remove it, and save the file as plain UTF-8 text.");
+        }
+        Matcher conflict = CONFLICT.matcher(text);
+        if (conflict.find()) {
+            return new Unreadable("SYNTAX", lineAt(text, conflict.start()), "The file holds a merge conflict marker.", "Resolve the conflict.");
+        }
+        if (!(error instanceof MarkedYamlEngineException marked)) {
+            return new Unreadable("SYNTAX", 0, "This is not valid YAML or JSON: " + Quoted.of(String.valueOf(error.getMessage())) + ".",
+                    "Check the escapes and any %YAML directive.");
+        }
+        int line = marked.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0);
+        int start = marked.getContextMark().map(mark -> mark.getLine() + 1).orElse(line);
+        String content = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+        Optional<String> placeholder = Placeholders.find(content);
+        if (placeholder.isPresent()) {
+            return new Unreadable("PLACEHOLDER", line, Placeholders.message(placeholder.get()), Placeholders.FIX);
+        }
+        String context = start == line ? "" : ", " + marked.getContext() + " that starts on line " + start;
+        String problem = Quoted.escape(String.valueOf(marked.getProblem()).strip());
+        return new Unreadable("SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content));
+    }
+
+    private static String fix(String content) {
+        if (TAB_INDENT.matcher(content).find()) {
+            return "Indent with spaces: YAML does not allow tabs.";
+        }
+        return content.contains("\u00A0")
+                ? "Replace the non-breaking spaces on this line with plain ones."
+                : "Check the indentation, quotes and brackets here and just above. A key needs a space after its ':'.";
+    }
+
+    private static int lineAt(String text, int index) {
+        return (int) text.substring(0, index + 1).lines().count();
+    }
+}
