@@ -1,4 +1,4 @@
-"""Checks the templates, the Python and the launcher. `mvn verify` runs this, and so does `./eksr lint`."""
+"""Checks the templates and the launcher, and checks and tests the Python. `mvn verify` runs it as `./eksr lint`."""
 
 import subprocess
 import sys
@@ -14,6 +14,7 @@ def main() -> int:
         ["ruff", "check"],
         ["ruff", "format", "--diff"],
         ["mypy"],
+        ["python", "-W", "ignore::ResourceWarning", "-m", "unittest", "discover", "--start-directory", "tests"],
         ["shellcheck", str(CHECKOUT / "eksr"), str(CHECKOUT / ".ci/run")],
     ]
     failed = [tool for tool, *arguments in checks if subprocess.call([installed / tool, *arguments], cwd=HOME) != 0]

@@ -38,9 +38,13 @@ def start_localstack(folder: RunFolder, state: State, installed: Path, java: Pat
         "OVERRIDE_IN_DOCKER": "0",
         "SERVICES": SERVICES,
         "SQS_ENDPOINT_STRATEGY": "path",
+        "PROVIDER_OVERRIDE_CLOUDFORMATION": "list-updates",
         "PROVIDER_OVERRIDE_DYNAMODB": "moto",
         "PROVIDER_OVERRIDE_SSM": "ami-releases",
         "LAMBDA_RUNTIME_EXECUTOR": "jvm",
+        # Lambda long-polls a queue, while LocalStack would sleep for up to 10 s between polls.
+        "LAMBDA_EVENT_SOURCE_MAPPING_POLL_INTERVAL_SEC": "0.05",
+        "LAMBDA_EVENT_SOURCE_MAPPING_MAX_BACKOFF_ON_EMPTY_POLL_SEC": "0.4",
         # These four keep it from calling out.
         "DISABLE_EVENTS": "1",
         "SKIP_SSL_CERT_DOWNLOAD": "1",

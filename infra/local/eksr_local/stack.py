@@ -29,7 +29,7 @@ def down(folder: RunFolder) -> bool:
 def up(folder: RunFolder, parameters: Mapping[str, str]) -> State:
     deploy.check_names(parameters)
     with locked(folder.lock):
-        stand_in = _stand_in(folder)
+        stand_in = stand_in_from(os.environ, folder)
         if state := running(folder):
             if stand_in not in (None, state.eks_url):
                 raise UsageError(
@@ -70,10 +70,10 @@ def _start(folder: RunFolder, stand_in: str | None, parameters: Mapping[str, str
     return state
 
 
-def _stand_in(folder: RunFolder) -> str | None:
+def stand_in_from(shell: Mapping[str, str], folder: RunFolder) -> str | None:
     """The user's own EKS server, if any. A shell that once ran `env` still names a simulator of ours."""
-    url = os.environ.get("AWS_ENDPOINT_URL_EKS")
-    if not url or url == os.environ.get(environment.OWN_SIMULATOR):
+    url = shell.get("AWS_ENDPOINT_URL_EKS")
+    if not url or url == shell.get(environment.OWN_SIMULATOR):
         return None
     if not url.startswith(("http://", "https://")):
         raise UsageError(f"AWS_ENDPOINT_URL_EKS is {url!r}. Make it a URL such as http://127.0.0.1:8080, or unset it.")

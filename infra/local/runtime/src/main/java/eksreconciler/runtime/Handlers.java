@@ -4,6 +4,7 @@ import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.amazonaws.services.lambda.runtime.serialization.PojoSerializer;
 import com.amazonaws.services.lambda.runtime.serialization.events.LambdaEventSerializers;
+import com.amazonaws.services.lambda.runtime.serialization.factories.GsonFactory;
 import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
@@ -37,9 +38,10 @@ final class Handlers {
         return (in, out, context) -> response.toJson(handler.handleRequest(event.fromJson(in), context), out);
     }
 
+    /** Gson loads faster than Jackson, so logging does not inflate a measured cold start. */
     static byte[] json(Map<String, Object> value) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        serializer(Map.class).toJson(value, bytes);
+        GsonFactory.getInstance().getSerializer(Object.class).toJson(value, bytes);
         return bytes.toByteArray();
     }
 
