@@ -56,7 +56,7 @@
             </goals>
             <configuration>
               <systemPropertyVariables>
-                <eksr.root>${project.parent.basedir}</eksr.root>
+                <eksr.root>${project.basedir}/..</eksr.root>
               </systemPropertyVariables>
             </configuration>
           </execution>
