@@ -83,12 +83,11 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
     private void checkUnknownWord(String text) {
         String typed = withoutYear(text);
         String message = Problem.subject(path) + " is " + Quoted.of(text) + ", which is not a known value.";
-        Optional<String> meant = Suggestions.closest(text, schema.words());
-        boolean typo = meant.map(ScalarNormalizer::withoutYear)
-                .filter(word -> !word.equals(typed) && (word.startsWith(typed) || Suggestions.distance(word, typed) <= 2))
-                .isPresent();
-        if (typo) {
-            error("INVALID_VALUE", message, "Did you mean " + Quoted.of(meant.orElseThrow()) + "?");
+        List<String> near = schema.words().stream()
+                .filter(word -> withoutYear(word).startsWith(typed) || Suggestions.distance(withoutYear(word), typed) <= 2)
+                .toList();
+        if (!near.isEmpty() && near.stream().noneMatch(word -> withoutYear(word).equals(typed))) {
+            error("INVALID_VALUE", message, "Did you mean " + Quoted.of(Suggestions.closest(text, near).orElse(near.get(0))) + "?");
         } else {
             problems.add(Problem.warning(path, "UNKNOWN_VALUE", message + " It is sent to EKS as it is.",
                     "If it is not a new one, write one of " + Suggestions.choices(schema.words()) + "."));

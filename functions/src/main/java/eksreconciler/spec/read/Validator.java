@@ -50,7 +50,7 @@ final class Validator {
             case "additionalProperties" -> unknownKey(path, error.getProperty(), owner(error));
             case "required" -> Problem.error(Problem.below(path, error.getProperty()), "MISSING_KEY",
                     "The key " + Quoted.of(error.getProperty()) + " is missing.",
-                    ("Add it. " + description(owner(error).path("properties").path(error.getProperty()))).strip());
+                    ("Add it. " + referent(owner(error).path("properties").path(error.getProperty())).path("description").asText()).strip());
             case "type" -> wrongType(path, value, texts(limit));
             case "enum" -> invalid(path, is + ", which is not one of " + Suggestions.choices(texts(limit)) + ".",
                     Suggestions.didYouMean(value.asText(), texts(limit)).orElse("Write one of these."));
@@ -70,12 +70,12 @@ final class Validator {
         return Problem.error(path, "INVALID_VALUE", message, fix);
     }
 
-    private static Problem unknownKey(List<String> path, String key, JsonNode owner) {
+    private Problem unknownKey(List<String> path, String key, JsonNode owner) {
         List<String> known = new ArrayList<>();
         owner.path("properties").fieldNames().forEachRemaining(known::add);
         known.remove("$schema");
         String fix = known.stream()
-                .filter(each -> owner.path("properties").path(each).path("properties").has(key))
+                .filter(each -> referent(owner.path("properties").path(each)).path("properties").has(key))
                 .findFirst()
                 .map(parent -> "It belongs under " + Quoted.of(parent) + ".")
                 .or(() -> Suggestions.didYouMean(key, known))
@@ -115,8 +115,9 @@ final class Validator {
         return value.isTextual() ? Quoted.of(value.asText()) : value.asText();
     }
 
-    private static String description(JsonNode property) {
-        return property.path("description").asText("");
+    private JsonNode referent(JsonNode property) {
+        String reference = property.path("$ref").asText();
+        return reference.startsWith("#/") ? definition.at(reference.substring(1)) : property;
     }
 
     /** The schema that holds the keyword which failed. */
