@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One map of an eksctl file. It remembers which keys were taken, so that every other key can be named. */
 final class Section {
+    /** More could never fit into a spec, and would only take time to convert. */
+    private static final int MOST_ITEMS = 3000;
+
     private final Source source;
     private final String path;
     private final List<Finding> findings;
@@ -78,6 +81,10 @@ final class Section {
             if (!list.isAbsent()) {
                 wrongType(list, path + key, "a list");
             }
+            return Source.ABSENT;
+        }
+        if (list.items().size() > MOST_ITEMS) {
+            wrongType(list, path + key, "a list of at most " + MOST_ITEMS + " items");
             return Source.ABSENT;
         }
         return Source.list(list.line(), list.items().stream()

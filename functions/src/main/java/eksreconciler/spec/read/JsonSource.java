@@ -20,6 +20,7 @@ final class JsonSource {
     private final JsonParser parser;
     private final boolean spelled;
     private final List<Finding> findings = new ArrayList<>();
+    private int values;
 
     private JsonSource(JsonParser parser, boolean spelled) {
         this.parser = parser;
@@ -53,6 +54,7 @@ final class JsonSource {
 
     private Source value(int line, int depth) throws IOException, Unreadable {
         Limits.checkDepth(depth, line);
+        Limits.checkValues(++values, line);
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
             Map<String, Source> fields = new LinkedHashMap<>();

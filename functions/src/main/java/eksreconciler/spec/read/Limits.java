@@ -5,6 +5,8 @@ public final class Limits {
     public static final int FILE_BYTES = 1024 * 1024;
     static final int SPEC_BYTES = 200 * 1024;
     static final int DEPTH = 64;
+    static final int VALUES = 40_000;
+    static final int SCHEMA_PROBLEMS = 500;
     static final int ALIASED_BYTES = 1024 * 1024;
 
     private Limits() {}
@@ -26,6 +28,13 @@ public final class Limits {
         if (depth > DEPTH) {
             throw new Unreadable("TOO_DEEP", line, "Values are nested more than " + DEPTH + " levels deep.",
                     "Check the brackets and the indentation.");
+        }
+    }
+
+    static void checkValues(int count, int line) throws Unreadable {
+        if (count > VALUES) {
+            throw new Unreadable("TOO_LARGE", line, "There are more than 40,000 values, counting those that aliases stand for.",
+                    "Check that it is the right file, and use fewer aliases inside other anchors.");
         }
     }
 

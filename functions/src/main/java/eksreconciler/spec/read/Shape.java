@@ -21,13 +21,18 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
         List<Problem> problems = new ArrayList<>();
         Source normal = new Normalizer(problems).normalize(written, SpecSchema.ROOT, List.of());
         Source tree = normal.isAbsent() ? Source.map(written.line(), Map.of()) : normal;
-        problems.addAll(SpecSchema.VALIDATOR.check(tree.json()));
+        List<Problem> refused = SpecSchema.VALIDATOR.check(tree.json());
+        problems.addAll(refused);
 
         // One finding for each value: the first error, or else the warning.
         Map<List<String>, Problem> byPath = new LinkedHashMap<>();
         problems.forEach(problem -> byPath.merge(problem.path(), problem, (first, next) -> first.blocks() ? first : next));
         List<Finding> findings = byPath.values().stream().map(new Places(tree)::describe).toList();
 
+        if (refused.size() > Limits.SCHEMA_PROBLEMS / 2) {
+            // Little of such a file would be left for the rules.
+            return new Shape(Source.ABSENT, false, findings);
+        }
         Set<List<String>> faulty = faulty(problems);
         boolean sound = faulty.isEmpty();
         while (!faulty.isEmpty() && !tree.isAbsent()) {

@@ -142,6 +142,15 @@ public final class Source {
         return size;
     }
 
+    /** This value and all below it. */
+    int count() {
+        int count = 1;
+        for (Source child : children()) {
+            count += child.count();
+        }
+        return count;
+    }
+
     int depth() {
         return depth;
     }

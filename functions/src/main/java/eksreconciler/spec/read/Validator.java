@@ -32,7 +32,7 @@ final class Validator {
     }
 
     List<Problem> check(JsonNode tree) {
-        return schema.validate(tree).stream().map(this::explain).distinct().toList();
+        return schema.validate(tree).stream().limit(Limits.SCHEMA_PROBLEMS).map(this::explain).distinct().toList();
     }
 
     static List<String> texts(JsonNode oneOrMany) {

@@ -30,6 +30,7 @@ final class YamlSource {
     private final Map<String, Source> anchors = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
     private long aliased;
+    private int values;
 
     private YamlSource(Iterator<Event> events) {
         this.events = events;
@@ -63,6 +64,7 @@ final class YamlSource {
     private Source value(Event event, int depth) throws Unreadable {
         int line = event.getStartMark().map(mark -> mark.getLine() + 1).orElse(0);
         Limits.checkDepth(depth, line);
+        Limits.checkValues(++values, line);
         if (event instanceof AliasEvent alias) {
             return resolve(alias.getAlias().getValue(), line, depth);
         }
@@ -84,6 +86,8 @@ final class YamlSource {
                     Suggestions.didYouMean(name, anchors.keySet())
                             .orElse("Define the anchor first, or put the value in quotes if it is text."));
         }
+        values += target.count() - 1;
+        Limits.checkValues(values, line);
         aliased += target.size();
         Limits.checkAliased(aliased, line);
         Limits.checkDepth(depth + target.depth() - 1, line);
@@ -123,6 +127,7 @@ final class YamlSource {
                         "A map or a list stands where a key belongs, as in an unfilled {{ ... }} placeholder.",
                         "Fill it in, or put the text in quotes.");
             }
+            values--; // That was a key.
             Source value = value(events.next(), depth + 1).onLine(key.line());
             if (key.text().equals("<<") && next instanceof ScalarEvent scalar && scalar.isPlain()) {
                 merged.addAll(value.isList() ? value.items() : List.of(value));

@@ -83,6 +83,9 @@ class FilesAsSavedTest {
 
         only(SpecReader.read(new byte[Limits.FILE_BYTES + 1]), "TOO_LARGE", "1 MiB");
         only(SpecReader.read(laughs), "TOO_LARGE", "aliases");
+        only(SpecReader.read("a: &a " + "b".repeat(100_000) + "\nc: [" + "*a ,".repeat(11) + "]"), "TOO_LARGE", "expand to more than 1 MiB");
+        only(SpecReader.read("a: [" + "1,".repeat(40_000) + "]"), "TOO_LARGE", "40,000 values");
+        only(SpecReader.read("{\"a\": [" + "1,".repeat(40_000) + "1]}"), "TOO_LARGE", "40,000 values");
         only(SpecReader.read(ladder), "TOO_DEEP", "64");
         only(SpecReader.read("[".repeat(500_000)), "TOO_DEEP", "64");
         only(SpecReader.read("{\"a\":".repeat(100_000)), "TOO_DEEP", "64");
