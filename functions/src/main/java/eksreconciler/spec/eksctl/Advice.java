@@ -8,7 +8,8 @@ final class Advice {
         if (key.equals("nodeGroups")) {
             return "These groups are self-managed, and are left alone. Only managedNodeGroups are reconciled.";
         }
-        if (key.matches("(?i).*(polic(y|ies)|permissionsBoundary|roleName).*|serviceAccounts") || path.endsWith("Groups.iam.")) {
+        if (key.matches("(?i).*(polic(y|ies)|permissionsBoundary|roleName).*|serviceAccounts")
+                || path.endsWith("Groups.iam.")) {
             return "No IAM role or policy is created or changed. Make the role elsewhere, and name its ARN.";
         }
         if (path.startsWith("managedNodeGroups.")) {

@@ -16,7 +16,14 @@ final class ManagedNodeGroup {
         group.describes(ResourceKind.NODEGROUP, group.peek("name").text());
         Source instanceTypes = instanceTypes(group);
         Source scaling = group.copy("minSize", "maxSize", "desiredSize=desiredCapacity");
-        return group.copy("name", "launchTemplate", "releaseVersion", "labels", "tags", "updateConfig", "nodeRepairConfig")
+        return group.copy(
+                        "name",
+                        "launchTemplate",
+                        "releaseVersion",
+                        "labels",
+                        "tags",
+                        "updateConfig",
+                        "nodeRepairConfig")
                 .with("instanceTypes", instanceTypes)
                 .with("capacityType", capacityType(group))
                 .with("subnets", subnets(group, vpcSubnets))
@@ -54,9 +61,16 @@ final class ManagedNodeGroup {
         }
         List<Source> ids = new ArrayList<>();
         for (Source subnet : subnets.items()) {
-            Source named = Stream.of("private", "public").map(kind -> vpc.get(kind).get(subnet.text())).filter(Source::isMap).findFirst().orElse(Source.ABSENT);
+            Source named = Stream.of("private", "public")
+                    .map(kind -> vpc.get(kind).get(subnet.text()))
+                    .filter(Source::isMap)
+                    .findFirst()
+                    .orElse(Source.ABSENT);
             if (named.isMap() && named.get("id").isAbsent()) {
-                group.ignore("subnets", ", as vpc.subnets gives no id for " + Quoted.of(subnet.text()), "Write the subnets' ids.");
+                group.ignore(
+                        "subnets",
+                        ", as vpc.subnets gives no id for " + Quoted.of(subnet.text()),
+                        "Write the subnets' ids.");
                 return Source.ABSENT;
             }
             ids.add(named.isMap() ? named.get("id") : subnet);

@@ -87,10 +87,12 @@ final class Section {
             wrongType(list, path + key, "a list of at most " + MOST_ITEMS + " items");
             return Source.ABSENT;
         }
-        return Source.list(list.line(), list.items().stream()
-                .filter(item -> !item.isNull())
-                .map(item -> convert.apply(child(item, path + key + ".")))
-                .toList());
+        return Source.list(
+                list.line(),
+                list.items().stream()
+                        .filter(item -> !item.isNull())
+                        .map(item -> convert.apply(child(item, path + key + ".")))
+                        .toList());
     }
 
     /** A map on this section's line, from pairs of "ourKey" or "ourKey=theirKey". */
@@ -111,7 +113,9 @@ final class Section {
     void warn(String code, String key, String what, String fix) {
         asked.add(key);
         Source place = has(key) ? peek(key) : source;
-        findings.add(Finding.warning(code, resource, Quoted.of(path + key) + " " + what, fix).at(key).onLine(place.line()));
+        findings.add(Finding.warning(code, resource, Quoted.of(path + key) + " " + what, fix)
+                .at(key)
+                .onLine(place.line()));
     }
 
     void ignore(String key, String why, String fix) {
@@ -123,8 +127,13 @@ final class Section {
         List<String> known = List.copyOf(asked);
         for (String key : source.fields().keySet()) {
             if (has(key) && !known.contains(key) && !key.startsWith("x-")) {
-                Optional<String> meant = Suggestions.closest(key, known).filter(match -> !has(match) && Math.abs(match.length() - key.length()) <= 1);
-                ignore(key, "", meant.map(match -> "Did you mean " + Quoted.of(match) + "?").orElseGet(() -> Advice.on(path, key)));
+                Optional<String> meant = Suggestions.closest(key, known)
+                        .filter(match -> !has(match) && Math.abs(match.length() - key.length()) <= 1);
+                ignore(
+                        key,
+                        "",
+                        meant.map(match -> "Did you mean " + Quoted.of(match) + "?")
+                                .orElseGet(() -> Advice.on(path, key)));
             }
         }
         children.forEach(Section::reportRest);
@@ -137,6 +146,12 @@ final class Section {
     }
 
     private void wrongType(Source value, String field, String wanted) {
-        findings.add(Finding.error("WRONG_TYPE", resource, Quoted.of(field) + " must be " + wanted + ".", "Write it as eksctl takes it.").at(field).onLine(value.line()));
+        findings.add(Finding.error(
+                        "WRONG_TYPE",
+                        resource,
+                        Quoted.of(field) + " must be " + wanted + ".",
+                        "Write it as eksctl takes it.")
+                .at(field)
+                .onLine(value.line()));
     }
 }

@@ -19,21 +19,31 @@ public record SpecFile(ParsedSpec parsed, Optional<String> region, boolean eksct
     public static SpecFile read(byte[] file, Optional<String> nodeRole) {
         Document document = Document.parse(file);
         Source root = document.root();
-        boolean eksctl = root.get("kind").text().equals("ClusterConfig") || root.get("apiVersion").text().startsWith("eksctl.io/");
+        boolean eksctl = root.get("kind").text().equals("ClusterConfig")
+                || root.get("apiVersion").text().startsWith("eksctl.io/");
         List<Finding> findings = new ArrayList<>(document.findings());
         Source spec = eksctl ? ClusterConfig.convert(root, findings) : root;
-        ParsedSpec parsed = SpecReader.read(new Document(nodeRole.map(role -> withRole(spec, role)).orElse(spec), findings));
+        ParsedSpec parsed = SpecReader.read(
+                new Document(nodeRole.map(role -> withRole(spec, role)).orElse(spec), findings));
         Source region = root.get("metadata").get("region");
-        return new SpecFile(parsed, Optional.of(region.text().strip()).filter(name -> eksctl && !region.isNull() && !name.isEmpty()), eksctl);
+        return new SpecFile(
+                parsed,
+                Optional.of(region.text().strip()).filter(name -> eksctl && !region.isNull() && !name.isEmpty()),
+                eksctl);
     }
 
     private static Source withRole(Source spec, String role) {
         Source defaults = spec.get("nodegroupDefaults");
         Source onCreate = defaults.get("onCreate");
-        if (!spec.isMap() || !isMapOrEmpty(defaults) || !isMapOrEmpty(onCreate) || !onCreate.get("nodeRole").isAbsent()) {
+        if (!spec.isMap()
+                || !isMapOrEmpty(defaults)
+                || !isMapOrEmpty(onCreate)
+                || !onCreate.get("nodeRole").isAbsent()) {
             return spec;
         }
-        return spec.with("nodegroupDefaults", defaults.with("onCreate", onCreate.with("nodeRole", Source.ABSENT.withText(role))));
+        return spec.with(
+                "nodegroupDefaults",
+                defaults.with("onCreate", onCreate.with("nodeRole", Source.ABSENT.withText(role))));
     }
 
     private static boolean isMapOrEmpty(Source value) {

@@ -16,7 +16,9 @@ final class Approvals {
         List<Source> usable = new ArrayList<>();
         for (Source item : list.items()) {
             Optional<Finding> fault = fault(item.text());
-            fault.ifPresentOrElse(finding -> findings.add(finding.at("approve").onLine(item.line() > 0 ? item.line() : null)), () -> usable.add(item));
+            fault.ifPresentOrElse(
+                    finding -> findings.add(finding.at("approve").onLine(item.line() > 0 ? item.line() : null)),
+                    () -> usable.add(item));
         }
         return Source.list(list.line(), usable);
     }
@@ -24,11 +26,20 @@ final class Approvals {
     private static Optional<Finding> fault(String text) {
         try {
             Approval approval = Approval.parse(text);
-            return approval.fingerprint() != null ? Optional.empty() : Optional.of(Finding.error("APPROVAL_NEEDS_FINGERPRINT", approval.resource(),
-                    "The approval " + Quoted.of(text) + " has no fingerprint, so it would approve later changes too.",
-                    "Paste it from the plan, with its '@' and six hex digits, or give it for one run with --approve."));
+            return approval.fingerprint() != null
+                    ? Optional.empty()
+                    : Optional.of(
+                            Finding.error(
+                                    "APPROVAL_NEEDS_FINGERPRINT",
+                                    approval.resource(),
+                                    "The approval " + Quoted.of(text)
+                                            + " has no fingerprint, so it would approve later changes too.",
+                                    "Paste it from the plan, with its '@' and six hex digits, or give it for one run with --approve."));
         } catch (IllegalArgumentException e) {
-            return Optional.of(Finding.error("INVALID_APPROVAL", null, Quoted.escape(String.valueOf(e.getMessage())) + ".",
+            return Optional.of(Finding.error(
+                    "INVALID_APPROVAL",
+                    null,
+                    Quoted.escape(String.valueOf(e.getMessage())) + ".",
                     "Paste the approval from the plan, as in replace:nodegroup/kafka@3f9a1c."));
         }
     }

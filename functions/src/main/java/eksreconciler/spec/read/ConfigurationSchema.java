@@ -25,9 +25,11 @@ public final class ConfigurationSchema {
             // Publishers spell the drafts' URLs in several ways, and the library would try to load an odd one.
             SpecificationVersion draft = draft(schema.path("$schema").asText());
             schema.remove("$schema");
-            return Optional.of(new Validator(schema, draft).check(values).stream()
-                    .map(problem -> new Violation(String.join(".", problem.path()), problem.message(), problem.fix()))
-                    .toList());
+            return Optional.of(new Validator(schema, draft)
+                    .check(values).stream()
+                            .map(problem ->
+                                    new Violation(String.join(".", problem.path()), problem.message(), problem.fix()))
+                            .toList());
         } catch (JsonProcessingException | RuntimeException | StackOverflowError unusable) {
             // The overflow comes from a schema whose references go round in a circle.
             return Optional.empty();
@@ -40,7 +42,8 @@ public final class ConfigurationSchema {
                         "draft-06", SpecificationVersion.DRAFT_6,
                         "2019-09", SpecificationVersion.DRAFT_2019_09,
                         "2020-12", SpecificationVersion.DRAFT_2020_12)
-                .entrySet().stream()
+                .entrySet()
+                .stream()
                 .filter(draft -> url.contains(draft.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst()

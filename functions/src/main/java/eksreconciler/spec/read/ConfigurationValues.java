@@ -22,11 +22,20 @@ final class ConfigurationValues {
             if (!inner.findings().isEmpty()) {
                 Finding first = inner.findings().get(0);
                 String where = first.line() == null ? "" : ", on its line " + first.line();
-                problems.add(Problem.error(path, first.code(), "In the text of configurationValues" + where + ": " + first.message(), first.fix()));
+                problems.add(Problem.error(
+                        path,
+                        first.code(),
+                        "In the text of configurationValues" + where + ": " + first.message(),
+                        first.fix()));
                 return value;
             }
-            if (inner.root().size() > Math.max(4L * value.size(), 16 * 1024) || inner.root().depth() > Limits.DEPTH - DEPTH_IN_SPEC) {
-                problems.add(Problem.error(path, "TOO_LARGE", "The text of configurationValues expands or nests too far.", "Write it as a map, with fewer aliases and levels."));
+            if (inner.root().size() > Math.max(4L * value.size(), 16 * 1024)
+                    || inner.root().depth() > Limits.DEPTH - DEPTH_IN_SPEC) {
+                problems.add(Problem.error(
+                        path,
+                        "TOO_LARGE",
+                        "The text of configurationValues expands or nests too far.",
+                        "Write it as a map, with fewer aliases and levels."));
                 return value;
             }
             values = relocate(inner.root(), value).onLine(value.line());
@@ -36,7 +45,10 @@ final class ConfigurationValues {
         } else if (Placeholders.find(value.text()).isPresent()) {
             problems.add(Problem.error(path, "PLACEHOLDER", Placeholders.message(value.text()), Placeholders.FIX));
         } else {
-            problems.add(Problem.error(path, "WRONG_TYPE", "'configurationValues' must be a map, or JSON or YAML text that holds one.",
+            problems.add(Problem.error(
+                    path,
+                    "WRONG_TYPE",
+                    "'configurationValues' must be a map, or JSON or YAML text that holds one.",
                     "Write 'key: value' pairs. A file name is not followed."));
         }
         return values;
@@ -46,7 +58,9 @@ final class ConfigurationValues {
     private static Source relocate(Source value, Source text) {
         int line = text.form() == Source.Form.BLOCK ? text.line() + value.line() : text.line();
         if (value.isList()) {
-            return Source.list(line, value.items().stream().map(item -> relocate(item, text)).toList());
+            return Source.list(
+                    line,
+                    value.items().stream().map(item -> relocate(item, text)).toList());
         }
         Map<String, Source> fields = new LinkedHashMap<>();
         value.fields().forEach((key, field) -> fields.put(key, relocate(field, text)));
@@ -60,11 +74,17 @@ final class ConfigurationValues {
         }
         String text = value.text();
         if (text.startsWith("0") && text.matches("0\\d+") && value.json().isNumber()) {
-            problems.add(Problem.error(path, "AMBIGUOUS", Quoted.of(text) + " could be text, an octal number or a decimal one.",
+            problems.add(Problem.error(
+                    path,
+                    "AMBIGUOUS",
+                    Quoted.of(text) + " could be text, an octal number or a decimal one.",
                     "Put it in quotes, or write the number in decimal without the leading zero."));
         } else if (Placeholders.find(text).filter(text::equals).isPresent()) {
             // Only a warning, as log and telemetry agents expand variables in their own settings.
-            problems.add(Problem.warning(path, "PLACEHOLDER", Quoted.of(text) + " looks like a placeholder, and is sent to EKS as it is.",
+            problems.add(Problem.warning(
+                    path,
+                    "PLACEHOLDER",
+                    Quoted.of(text) + " looks like a placeholder, and is sent to EKS as it is.",
                     "Fill it in, unless the add-on expands it."));
         }
     }

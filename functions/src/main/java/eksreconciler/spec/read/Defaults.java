@@ -25,7 +25,8 @@ final class Defaults {
         List<Source> groups = new ArrayList<>();
         long size = 0;
         for (Source group : spec.get("nodegroups").items()) {
-            Source merged = merge(forGroup(spec.get("nodegroupDefaults"), group.get("name").text()), group, false);
+            Source merged = merge(
+                    forGroup(spec.get("nodegroupDefaults"), group.get("name").text()), group, false);
             size += merged.size();
             Limits.checkSpec(size, MERGED);
             groups.add(merged);
@@ -36,19 +37,29 @@ final class Defaults {
     /** With {@code rollAfter: [canary]} among the defaults, the canary does not wait for itself. */
     private static Source forGroup(Source defaults, String name) {
         Source after = defaults.get("rollAfter");
-        List<Source> others = after.items().stream().filter(item -> !item.text().equals(name)).toList();
-        return others.size() == after.items().size() ? defaults : defaults.with("rollAfter", Source.list(after.line(), others));
+        List<Source> others =
+                after.items().stream().filter(item -> !item.text().equals(name)).toList();
+        return others.size() == after.items().size()
+                ? defaults
+                : defaults.with("rollAfter", Source.list(after.line(), others));
     }
 
     private static Source merge(Source defaults, Source own, boolean freeKeys) {
         Map<String, Source> fields = new LinkedHashMap<>(defaults.fields());
         if (!freeKeys) {
-            ALTERNATIVES.stream().filter(keys -> !Collections.disjoint(keys, own.fields().keySet())).forEach(fields.keySet()::removeAll);
+            ALTERNATIVES.stream()
+                    .filter(keys -> !Collections.disjoint(keys, own.fields().keySet()))
+                    .forEach(fields.keySet()::removeAll);
         }
-        own.fields().forEach((key, value) -> fields.put(key,
-                value.fields().isEmpty() ? value : merge(defaults.get(key), value, FREE_MAPS.contains(key))));
+        own.fields()
+                .forEach((key, value) -> fields.put(
+                        key,
+                        value.fields().isEmpty() ? value : merge(defaults.get(key), value, FREE_MAPS.contains(key))));
         // No labels is a wish to keep; an empty block, such as a launch template, is no block.
-        fields.entrySet().removeIf(field -> field.getValue().isMap() && field.getValue().fields().isEmpty() && !FREE_MAPS.contains(field.getKey()));
+        fields.entrySet()
+                .removeIf(field -> field.getValue().isMap()
+                        && field.getValue().fields().isEmpty()
+                        && !FREE_MAPS.contains(field.getKey()));
         return Source.map(own.line(), fields);
     }
 }

@@ -40,7 +40,10 @@ public record Document(Source root, List<Finding> findings) {
 
     static Finding duplicateKey(String key, Source first, int line) {
         String where = first.line() > 0 ? ", first on line " + first.line() : "";
-        return Finding.error("DUPLICATE_KEY", null, "The key " + Quoted.of(key) + " appears twice" + where + ".",
+        return Finding.error(
+                        "DUPLICATE_KEY",
+                        null,
+                        "The key " + Quoted.of(key) + " appears twice" + where + ".",
                         "Keep one of them. If a new list item starts here, put '- ' before it.")
                 .at(key)
                 .onLine(line > 0 ? line : null);

@@ -26,7 +26,10 @@ final class Encodings {
     /** Bytes that did not decode are harmless in a comment. In a key or a value they would change its meaning. */
     static void checkDecoded(String key, Source value) throws Unreadable {
         if (key.contains("\uFFFD") || value.text().contains("\uFFFD")) {
-            throw new Unreadable("ENCODING", value.line(), "The text holds a character that is not valid UTF-8 or UTF-16.",
+            throw new Unreadable(
+                    "ENCODING",
+                    value.line(),
+                    "The text holds a character that is not valid UTF-8 or UTF-16.",
                     "Save the file as UTF-8.");
         }
         for (Map.Entry<String, Source> field : value.fields().entrySet()) {

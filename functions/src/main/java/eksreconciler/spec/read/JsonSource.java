@@ -78,7 +78,8 @@ final class JsonSource {
         }
         String text = String.valueOf(parser.getText());
         Source.Form form = token == JsonToken.VALUE_NUMBER_FLOAT && !spelled ? Source.Form.ROUNDED : Source.Form.SCALAR;
-        return Source.scalar(form, line, text, token == JsonToken.VALUE_STRING ? TextNode.valueOf(text) : Scalars.plain(text));
+        return Source.scalar(
+                form, line, text, token == JsonToken.VALUE_STRING ? TextNode.valueOf(text) : Scalars.plain(text));
     }
 
     private int line() {

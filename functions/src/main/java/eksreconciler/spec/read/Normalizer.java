@@ -33,7 +33,9 @@ final class Normalizer {
         if (value.isMap()) {
             return map(value, schema, path);
         }
-        return value.isList() ? list(value, schema, path) : new ScalarNormalizer(schema, path, problems).normalize(value);
+        return value.isList()
+                ? list(value, schema, path)
+                : new ScalarNormalizer(schema, path, problems).normalize(value);
     }
 
     private Source empty(Source value, SpecSchema schema, List<String> path) {
@@ -41,7 +43,10 @@ final class Normalizer {
             return Source.ABSENT;
         }
         if (value.text().isEmpty()) {
-            problems.add(Problem.error(path, "AMBIGUOUS", Problem.subject(path) + " has no value, which could mean 'leave it alone' or 'take it away'.",
+            problems.add(Problem.error(
+                    path,
+                    "AMBIGUOUS",
+                    Problem.subject(path) + " has no value, which could mean 'leave it alone' or 'take it away'.",
                     "Remove the key to leave it alone, or write null to take it away."));
         }
         return value;
@@ -51,10 +56,14 @@ final class Normalizer {
         Map<String, Source> fields = new LinkedHashMap<>();
         map.fields().forEach((key, value) -> {
             List<String> below = Problem.below(path, key);
-            Placeholders.find(key).ifPresent(found ->
-                    problems.add(Problem.error(below, "PLACEHOLDER", Placeholders.message(found), Placeholders.FIX)));
+            Placeholders.find(key)
+                    .ifPresent(found -> problems.add(
+                            Problem.error(below, "PLACEHOLDER", Placeholders.message(found), Placeholders.FIX)));
             if (schema.hasFreeKeys() && value.isNull()) {
-                problems.add(Problem.error(below, "AMBIGUOUS", Quoted.of(key) + " has no value.",
+                problems.add(Problem.error(
+                        below,
+                        "AMBIGUOUS",
+                        Quoted.of(key) + " has no value.",
                         "Give it a value, in quotes if it is empty or the word null, or remove the key."));
                 fields.put(key, value);
             } else {

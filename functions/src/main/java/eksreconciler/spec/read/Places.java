@@ -19,13 +19,16 @@ final class Places {
 
     Places(Source root) {
         this.root = root;
-        root.fields().forEach((key, list) -> list.items().forEach(item -> id(key, item).ifPresent(id -> resources.put(id, item))));
+        root.fields()
+                .forEach((key, list) ->
+                        list.items().forEach(item -> id(key, item).ifPresent(id -> resources.put(id, item))));
         cluster().ifPresent(id -> resources.put(id, root));
     }
 
     Finding describe(Problem problem) {
         List<String> path = problem.path();
-        Optional<ResourceId> member = path.size() < 2 ? Optional.empty() : id(path.get(0), child(root.get(path.get(0)), path.get(1)));
+        Optional<ResourceId> member =
+                path.size() < 2 ? Optional.empty() : id(path.get(0), child(root.get(path.get(0)), path.get(1)));
         List<String> field = member.isPresent() ? path.subList(2, path.size()) : path;
         Source node = root;
         int line = root.line();
@@ -33,8 +36,15 @@ final class Places {
             node = child(node, step);
             line = node.line() > 0 ? node.line() : line;
         }
-        return new Finding(problem.severity(), problem.code(), member.or(this::cluster).orElse(null), problem.message(), problem.fix(), null,
-                field.isEmpty() ? null : String.join(".", field), line > 0 ? line : null);
+        return new Finding(
+                problem.severity(),
+                problem.code(),
+                member.or(this::cluster).orElse(null),
+                problem.message(),
+                problem.fix(),
+                null,
+                field.isEmpty() ? null : String.join(".", field),
+                line > 0 ? line : null);
     }
 
     Finding locate(Finding finding) {
@@ -45,7 +55,9 @@ final class Places {
             return finding;
         }
         boolean wholeCluster = field == null && resource != null && resource.is(ResourceKind.CLUSTER);
-        int line = nearest(start, wholeCluster ? "cluster" : Objects.requireNonNullElse(field, "").replaceAll("\\[(\\d+)]", ".$1"));
+        int line = nearest(
+                start,
+                wholeCluster ? "cluster" : Objects.requireNonNullElse(field, "").replaceAll("\\[(\\d+)]", ".$1"));
         return line > 0 ? finding.onLine(line) : finding;
     }
 
@@ -62,14 +74,20 @@ final class Places {
 
     private static Source named(Source node, String name) {
         Source child = child(node, name);
-        return !child.isAbsent() ? child : node.items().stream()
-                .filter(item -> item.text().equals(name) || ITEM_NAMES.stream().anyMatch(key -> item.get(key).text().equals(name)))
-                .findFirst()
-                .orElse(Source.ABSENT);
+        return !child.isAbsent()
+                ? child
+                : node.items().stream()
+                        .filter(item -> item.text().equals(name)
+                                || ITEM_NAMES.stream()
+                                        .anyMatch(key -> item.get(key).text().equals(name)))
+                        .findFirst()
+                        .orElse(Source.ABSENT);
     }
 
     private static Source child(Source node, String step) {
-        boolean index = node.isList() && step.matches("\\d{1,9}") && Integer.parseInt(step) < node.items().size();
+        boolean index = node.isList()
+                && step.matches("\\d{1,9}")
+                && Integer.parseInt(step) < node.items().size();
         return index ? node.items().get(Integer.parseInt(step)) : node.get(step);
     }
 
@@ -81,8 +99,11 @@ final class Places {
         return switch (list) {
             case "nodegroups" -> id(ResourceKind.NODEGROUP, item.get("name").text());
             case "addons" -> id(ResourceKind.ADDON, item.get("name").text());
-            case "accessEntries" -> id(ResourceKind.ACCESS, item.get("principalArn").text());
-            case "podIdentityAssociations" -> Optional.of(ResourceId.podIdentity(item.get("namespace").text(), item.get("serviceAccount").text()));
+            case "accessEntries" ->
+                id(ResourceKind.ACCESS, item.get("principalArn").text());
+            case "podIdentityAssociations" ->
+                Optional.of(ResourceId.podIdentity(
+                        item.get("namespace").text(), item.get("serviceAccount").text()));
             default -> Optional.empty();
         };
     }

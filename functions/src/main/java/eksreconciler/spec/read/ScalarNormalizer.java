@@ -45,7 +45,8 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
         if (schema.is("time") && text.matches("\\d:\\d\\d")) {
             return "0" + text;
         }
-        boolean weekday = schema.is("day") && Stream.of(DayOfWeek.values()).anyMatch(day -> day.name().equalsIgnoreCase(text));
+        boolean weekday = schema.is("day")
+                && Stream.of(DayOfWeek.values()).anyMatch(day -> day.name().equalsIgnoreCase(text));
         String squashed = Suggestions.squash(weekday ? text.substring(0, 3) : text);
         // A word in brackets is a placeholder, even if it is <latest>.
         return schema.words().stream()
@@ -57,14 +58,22 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
     private void checkText(String text, boolean rounded) {
         if (schema.is("kubernetesVersion")) {
             if (text.matches("1\\.[1-9]")) {
-                error("AMBIGUOUS", "The version reads as " + text + ", which is what a JSON or YAML tool makes of an unquoted " + text + "0.",
+                error(
+                        "AMBIGUOUS",
+                        "The version reads as " + text + ", which is what a JSON or YAML tool makes of an unquoted "
+                                + text + "0.",
                         "Write it in quotes, as \"" + text + "0\".");
             }
         } else if (rounded) {
-            error("AMBIGUOUS", Problem.subject(path) + " is the number " + text + ", which may have lost trailing zeros.", "Put it in quotes.");
+            error(
+                    "AMBIGUOUS",
+                    Problem.subject(path) + " is the number " + text + ", which may have lost trailing zeros.",
+                    "Put it in quotes.");
         } else if (schema.is("timezone")) {
             checkZone(text);
-        } else if (path.get(path.size() - 1).matches("amiType|capacityType") && schema.has("examples") && !schema.words().contains(text)) {
+        } else if (path.get(path.size() - 1).matches("amiType|capacityType")
+                && schema.has("examples")
+                && !schema.words().contains(text)) {
             checkUnknownWord(text);
         }
     }
@@ -73,7 +82,9 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
         try {
             ZoneId unused = ZoneId.of(zone);
         } catch (DateTimeException e) {
-            error("INVALID_VALUE", Quoted.of(zone) + " is not a time zone.",
+            error(
+                    "INVALID_VALUE",
+                    Quoted.of(zone) + " is not a time zone.",
                     Suggestions.didYouMean(zone, new TreeSet<>(ZoneId.getAvailableZoneIds()))
                             .orElse("Write an IANA name, such as Europe/Berlin or UTC."));
         }
@@ -84,12 +95,19 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
         String typed = withoutYear(text);
         String message = Problem.subject(path) + " is " + Quoted.of(text) + ", which is not a known value.";
         List<String> near = schema.words().stream()
-                .filter(word -> withoutYear(word).startsWith(typed) || Suggestions.distance(withoutYear(word), typed) <= 2)
+                .filter(word ->
+                        withoutYear(word).startsWith(typed) || Suggestions.distance(withoutYear(word), typed) <= 2)
                 .toList();
         if (!near.isEmpty() && near.stream().noneMatch(word -> withoutYear(word).equals(typed))) {
-            error("INVALID_VALUE", message, "Did you mean " + Quoted.of(Suggestions.closest(text, near).orElse(near.get(0))) + "?");
+            error(
+                    "INVALID_VALUE",
+                    message,
+                    "Did you mean " + Quoted.of(Suggestions.closest(text, near).orElse(near.get(0))) + "?");
         } else {
-            problems.add(Problem.warning(path, "UNKNOWN_VALUE", message + " It is sent to EKS as it is.",
+            problems.add(Problem.warning(
+                    path,
+                    "UNKNOWN_VALUE",
+                    message + " It is sent to EKS as it is.",
                     "If it is not a new one, write one of " + Suggestions.choices(schema.words()) + "."));
         }
     }

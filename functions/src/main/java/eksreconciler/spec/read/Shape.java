@@ -26,8 +26,10 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
 
         // One finding for each value: the first error, or else the warning.
         Map<List<String>, Problem> byPath = new LinkedHashMap<>();
-        problems.forEach(problem -> byPath.merge(problem.path(), problem, (first, next) -> first.blocks() ? first : next));
-        List<Finding> findings = byPath.values().stream().map(new Places(tree)::describe).toList();
+        problems.forEach(
+                problem -> byPath.merge(problem.path(), problem, (first, next) -> first.blocks() ? first : next));
+        List<Finding> findings =
+                byPath.values().stream().map(new Places(tree)::describe).toList();
 
         if (refused.size() > Limits.SCHEMA_PROBLEMS / 2) {
             // Little of such a file would be left for the rules.
@@ -40,7 +42,8 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
             List<Problem> left = tree.isAbsent() ? List.of() : SpecSchema.VALIDATOR.check(tree.json());
             faulty = faulty(left);
             // A map that has lost a required key goes too.
-            left.stream().filter(problem -> problem.code().equals("MISSING_KEY"))
+            left.stream()
+                    .filter(problem -> problem.code().equals("MISSING_KEY"))
                     .map(problem -> problem.path().subList(0, problem.path().size() - 1))
                     .forEach(faulty::add);
         }
@@ -48,7 +51,10 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
     }
 
     private static Set<List<String>> faulty(List<Problem> problems) {
-        return problems.stream().filter(Problem::blocks).map(Problem::path).collect(Collectors.toCollection(HashSet::new));
+        return problems.stream()
+                .filter(Problem::blocks)
+                .map(Problem::path)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private static Source without(Source node, List<String> path, Set<List<String>> faulty) {
@@ -56,9 +62,11 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
             return Source.ABSENT;
         }
         if (node.isList()) {
-            return Source.list(node.line(), IntStream.range(0, node.items().size())
-                    .mapToObj(i -> without(node.items().get(i), Problem.below(path, i), faulty))
-                    .toList());
+            return Source.list(
+                    node.line(),
+                    IntStream.range(0, node.items().size())
+                            .mapToObj(i -> without(node.items().get(i), Problem.below(path, i), faulty))
+                            .toList());
         }
         Map<String, Source> fields = new LinkedHashMap<>();
         node.fields().forEach((key, value) -> fields.put(key, without(value, Problem.below(path, key), faulty)));

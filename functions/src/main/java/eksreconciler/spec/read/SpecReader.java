@@ -52,17 +52,26 @@ public final class SpecReader {
         if (document.root().isNull()) {
             return Optional.of(JsonNodeFactory.instance.objectNode());
         }
-        return document.findings().isEmpty() && document.root().json() instanceof ObjectNode map ? Optional.of(map) : Optional.empty();
+        return document.findings().isEmpty() && document.root().json() instanceof ObjectNode map
+                ? Optional.of(map)
+                : Optional.empty();
     }
 
     private static Source content(Source root) throws Unreadable {
         if (!root.isMap()) {
-            throw new Unreadable(root.isNull() ? "EMPTY_SPEC" : "WRONG_TYPE", root.line(),
-                    root.isNull() ? "The spec is empty." : "A spec is a map of keys, but this is " + (root.isList() ? "a list." : "a single value."),
+            throw new Unreadable(
+                    root.isNull() ? "EMPTY_SPEC" : "WRONG_TYPE",
+                    root.line(),
+                    root.isNull()
+                            ? "The spec is empty."
+                            : "A spec is a map of keys, but this is " + (root.isList() ? "a list." : "a single value."),
                     "Start with 'cluster: NAME'.");
         }
         if (root.get("kind").text().equals("ClusterConfig")) {
-            throw new Unreadable("EKSCTL_FILE", root.get("kind").line(), "This is an eksctl ClusterConfig, which only the CLI reads.",
+            throw new Unreadable(
+                    "EKSCTL_FILE",
+                    root.get("kind").line(),
+                    "This is an eksctl ClusterConfig, which only the CLI reads.",
                     "Give it to 'eksr apply -f', or turn it into a spec with 'eksr convert -f'.");
         }
         Map<String, Source> fields = new LinkedHashMap<>(root.fields());
@@ -81,7 +90,10 @@ public final class SpecReader {
         }
         Source merged = Defaults.apply(shape.tree());
         Limits.checkSpec(merged.with("nodegroupDefaults", Source.ABSENT).size(), Defaults.MERGED);
-        Spec spec = Json.MAPPER.convertValue(merged.with("approve", Approvals.usable(merged.get("approve"), findings)).json(), Spec.class);
+        Spec spec = Json.MAPPER.convertValue(
+                merged.with("approve", Approvals.usable(merged.get("approve"), findings))
+                        .json(),
+                Spec.class);
         Limits.checkSpec(compactBytes(spec), Defaults.MERGED);
 
         Places places = new Places(merged);
@@ -103,6 +115,9 @@ public final class SpecReader {
     }
 
     private static List<Finding> inFileOrder(List<Finding> findings) {
-        return findings.stream().distinct().sorted(Comparator.comparingInt(finding -> Objects.requireNonNullElse(finding.line(), 0))).toList();
+        return findings.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(finding -> Objects.requireNonNullElse(finding.line(), 0)))
+                .toList();
     }
 }

@@ -62,7 +62,10 @@ public final class SpecSchema {
     }
 
     SpecSchema field(String key) {
-        return new SpecSchema(hasFreeKeys() ? node.path("additionalProperties") : node.path("properties").path(key));
+        return new SpecSchema(
+                hasFreeKeys()
+                        ? node.path("additionalProperties")
+                        : node.path("properties").path(key));
     }
 
     SpecSchema item() {

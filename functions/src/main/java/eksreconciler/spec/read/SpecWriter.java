@@ -17,7 +17,8 @@ public final class SpecWriter {
         for (Map.Entry<String, JsonNode> field : Json.MAPPER.valueToTree(spec).properties()) {
             JsonNode value = field.getValue();
             if (field.getKey().equals("nodegroups") && value.size() > 1) {
-                ObjectNode defaults = takeShared(value.valueStream().map(ObjectNode.class::cast).toList());
+                ObjectNode defaults = takeShared(
+                        value.valueStream().map(ObjectNode.class::cast).toList());
                 if (!defaults.isEmpty()) {
                     tidy.set("nodegroupDefaults", defaults);
                 }
@@ -33,9 +34,12 @@ public final class SpecWriter {
     /** Moves the fields on which all groups agree out of them. */
     private static ObjectNode takeShared(List<ObjectNode> groups) {
         ObjectNode shared = JsonNodeFactory.instance.objectNode();
-        for (Map.Entry<String, JsonNode> field : List.copyOf(groups.get(0).deepCopy().properties())) {
+        for (Map.Entry<String, JsonNode> field :
+                List.copyOf(groups.get(0).deepCopy().properties())) {
             String key = field.getKey();
-            if (!key.equals("name") && !key.equals("rollAfter") && groups.stream().allMatch(group -> field.getValue().equals(group.get(key)))) {
+            if (!key.equals("name")
+                    && !key.equals("rollAfter")
+                    && groups.stream().allMatch(group -> field.getValue().equals(group.get(key)))) {
                 shared.set(key, field.getValue());
                 groups.forEach(group -> group.remove(key));
             }

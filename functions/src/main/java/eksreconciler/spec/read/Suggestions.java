@@ -19,7 +19,9 @@ public final class Suggestions {
         return known.stream()
                 .filter(each -> distance(typed, squash(each)) <= allowed)
                 .min(Comparator.comparingInt(each -> distance(typed, squash(each))))
-                .or(() -> known.stream().filter(each -> overlaps(typed, squash(each))).findFirst());
+                .or(() -> known.stream()
+                        .filter(each -> overlaps(typed, squash(each)))
+                        .findFirst());
     }
 
     static Optional<String> didYouMean(String word, Collection<String> known) {
@@ -34,7 +36,10 @@ public final class Suggestions {
     /** Makes {@code NoSchedule}, {@code no-schedule} and {@code NO_SCHEDULE} the same. */
     static String squash(String word) {
         StringBuilder letters = new StringBuilder();
-        word.codePoints().filter(Character::isLetterOrDigit).map(Character::toLowerCase).forEach(letters::appendCodePoint);
+        word.codePoints()
+                .filter(Character::isLetterOrDigit)
+                .map(Character::toLowerCase)
+                .forEach(letters::appendCodePoint);
         return letters.toString();
     }
 

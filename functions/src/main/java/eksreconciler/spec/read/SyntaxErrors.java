@@ -16,16 +16,25 @@ final class SyntaxErrors {
 
     static Unreadable explain(RuntimeException error, String text) {
         if (error instanceof ReaderException reader) {
-            return new Unreadable("ENCODING", lineAt(text, text.indexOf(reader.getCodePoint())),
+            return new Unreadable(
+                    "ENCODING",
+                    lineAt(text, text.indexOf(reader.getCodePoint())),
                     "The text holds the control character U+%04X.".formatted(reader.getCodePoint()),
                     "Remove it, and save the file as plain UTF-8 text.");
         }
         Matcher conflict = CONFLICT.matcher(text);
         if (conflict.find()) {
-            return new Unreadable("SYNTAX", lineAt(text, conflict.start()), "The file holds a merge conflict marker.", "Resolve the conflict.");
+            return new Unreadable(
+                    "SYNTAX",
+                    lineAt(text, conflict.start()),
+                    "The file holds a merge conflict marker.",
+                    "Resolve the conflict.");
         }
         if (!(error instanceof MarkedYamlEngineException marked)) {
-            return new Unreadable("SYNTAX", 0, "This is not valid YAML or JSON: " + Quoted.of(String.valueOf(error.getMessage())) + ".",
+            return new Unreadable(
+                    "SYNTAX",
+                    0,
+                    "This is not valid YAML or JSON: " + Quoted.of(String.valueOf(error.getMessage())) + ".",
                     "Check the escapes and any %YAML directive.");
         }
         int line = marked.getProblemMark().map(mark -> mark.getLine() + 1).orElse(0);
@@ -37,7 +46,8 @@ final class SyntaxErrors {
         }
         String context = start == line ? "" : ", " + marked.getContext() + " that starts on line " + start;
         String problem = Quoted.escape(String.valueOf(marked.getProblem()).strip());
-        return new Unreadable("SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content));
+        return new Unreadable(
+                "SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content));
     }
 
     private static String fix(String content) {

@@ -26,17 +26,24 @@ final class Validator {
                 .locale(Locale.ENGLISH)
                 .build();
         this.definition = definition;
-        this.schema = SchemaRegistry.withDefaultDialect(draft, registry ->
-                        registry.schemaRegistryConfig(config).schemaLoader(loader -> loader.allow(iri -> false)))
+        this.schema = SchemaRegistry.withDefaultDialect(
+                        draft,
+                        registry -> registry.schemaRegistryConfig(config)
+                                .schemaLoader(loader -> loader.allow(iri -> false)))
                 .getSchema(definition);
     }
 
     List<Problem> check(JsonNode tree) {
-        return schema.validate(tree).stream().limit(Limits.SCHEMA_PROBLEMS).map(this::explain).distinct().toList();
+        return schema.validate(tree).stream()
+                .limit(Limits.SCHEMA_PROBLEMS)
+                .map(this::explain)
+                .distinct()
+                .toList();
     }
 
     static List<String> texts(JsonNode oneOrMany) {
-        return oneOrMany.isArray() ? oneOrMany.valueStream().map(JsonNode::asText).toList()
+        return oneOrMany.isArray()
+                ? oneOrMany.valueStream().map(JsonNode::asText).toList()
                 : oneOrMany.isTextual() ? List.of(oneOrMany.asText()) : List.of();
     }
 
@@ -48,21 +55,47 @@ final class Validator {
         String is = subject + " is " + describe(value);
         return switch (String.valueOf(error.getKeyword())) {
             case "additionalProperties" -> unknownKey(path, error.getProperty(), owner(error));
-            case "required" -> Problem.error(Problem.below(path, error.getProperty()), "MISSING_KEY",
-                    "The key " + Quoted.of(error.getProperty()) + " is missing.",
-                    ("Add it. " + referent(owner(error).path("properties").path(error.getProperty())).path("description").asText()).strip());
+            case "required" ->
+                Problem.error(
+                        Problem.below(path, error.getProperty()),
+                        "MISSING_KEY",
+                        "The key " + Quoted.of(error.getProperty()) + " is missing.",
+                        ("Add it. "
+                                        + referent(owner(error)
+                                                        .path("properties")
+                                                        .path(error.getProperty()))
+                                                .path("description")
+                                                .asText())
+                                .strip());
             case "type" -> wrongType(path, value, texts(limit));
-            case "enum" -> invalid(path, is + ", which is not one of " + Suggestions.choices(texts(limit)) + ".",
-                    Suggestions.didYouMean(value.asText(), texts(limit)).orElse("Write one of these."));
-            case "pattern" -> invalid(path, is + ", which does not have the right form.",
-                    owner(error).path("patternErrorMessage").asText("It must match " + limit.asText()));
+            case "enum" ->
+                invalid(
+                        path,
+                        is + ", which is not one of " + Suggestions.choices(texts(limit)) + ".",
+                        Suggestions.didYouMean(value.asText(), texts(limit)).orElse("Write one of these."));
+            case "pattern" ->
+                invalid(
+                        path,
+                        is + ", which does not have the right form.",
+                        owner(error).path("patternErrorMessage").asText("It must match " + limit.asText()));
             case "minimum" -> invalid(path, is + ", which is too low.", "The minimum is " + limit.asText() + ".");
             case "maximum" -> invalid(path, is + ", which is too high.", "The maximum is " + limit.asText() + ".");
-            case "minLength" -> invalid(path, is + ", which is too short.", "Give it a length of at least " + limit.asText() + ".");
-            case "maxLength" -> invalid(path, subject + " has " + value.asText().length() + " characters.", "Use at most " + limit.asText() + ".");
-            case "minItems" -> invalid(path, subject + " has " + value.size() + " items.", "List at least " + limit.asText() + ", or leave the key out.");
-            case "maxItems" -> invalid(path, subject + " has " + value.size() + " items.", "List at most " + limit.asText() + ".");
-            default -> invalid(path, subject + " " + Quoted.escape(error.getMessage()) + ".", "Change it to suit the schema.");
+            case "minLength" ->
+                invalid(path, is + ", which is too short.", "Give it a length of at least " + limit.asText() + ".");
+            case "maxLength" ->
+                invalid(
+                        path,
+                        subject + " has " + value.asText().length() + " characters.",
+                        "Use at most " + limit.asText() + ".");
+            case "minItems" ->
+                invalid(
+                        path,
+                        subject + " has " + value.size() + " items.",
+                        "List at least " + limit.asText() + ", or leave the key out.");
+            case "maxItems" ->
+                invalid(path, subject + " has " + value.size() + " items.", "List at most " + limit.asText() + ".");
+            default ->
+                invalid(path, subject + " " + Quoted.escape(error.getMessage()) + ".", "Change it to suit the schema.");
         };
     }
 
@@ -75,12 +108,19 @@ final class Validator {
         owner.path("properties").fieldNames().forEachRemaining(known::add);
         known.remove("$schema");
         String fix = known.stream()
-                .filter(each -> referent(owner.path("properties").path(each)).path("properties").has(key))
+                .filter(each -> referent(owner.path("properties").path(each))
+                        .path("properties")
+                        .has(key))
                 .findFirst()
                 .map(parent -> "It belongs under " + Quoted.of(parent) + ".")
                 .or(() -> Suggestions.didYouMean(key, known))
-                .orElse(known.isEmpty() ? "Remove it." : "Remove it or check its indentation. The keys here are " + Suggestions.choices(known) + ".");
-        return Problem.error(Problem.below(path, key), "UNKNOWN_KEY", "The key " + Quoted.of(key) + " is not known here.", fix);
+                .orElse(
+                        known.isEmpty()
+                                ? "Remove it."
+                                : "Remove it or check its indentation. The keys here are " + Suggestions.choices(known)
+                                        + ".");
+        return Problem.error(
+                Problem.below(path, key), "UNKNOWN_KEY", "The key " + Quoted.of(key) + " is not known here.", fix);
     }
 
     private static Problem wrongType(List<String> path, JsonNode value, List<String> types) {
@@ -93,7 +133,11 @@ final class Validator {
         } else if (types.contains("string") && value.isValueNode() && !value.isNull()) {
             fix = "Put it in quotes: \"" + value.asText() + "\".";
         }
-        return Problem.error(path, "WRONG_TYPE", Problem.subject(path) + " must be " + wanted + ", but is " + describe(value) + ".", fix);
+        return Problem.error(
+                path,
+                "WRONG_TYPE",
+                Problem.subject(path) + " must be " + wanted + ", but is " + describe(value) + ".",
+                fix);
     }
 
     private static String typeName(String type) {

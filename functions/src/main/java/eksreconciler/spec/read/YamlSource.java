@@ -38,7 +38,8 @@ final class YamlSource {
 
     static Document parse(String text) throws Unreadable {
         // One buffer for the whole text: refilling it makes long scalars take quadratic time.
-        LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 2).build();
+        LoadSettings settings =
+                LoadSettings.builder().setBufferSize(text.length() + 2).build();
         try {
             return new YamlSource(new Parse(settings).parseString(text).iterator()).document();
         } catch (YamlEngineException | IllegalArgumentException e) {
@@ -52,7 +53,10 @@ final class YamlSource {
             if (events.next().getEventId() == Event.ID.DocumentStart) {
                 Source next = value(events.next(), 1);
                 if (!root.isNull() && !next.isNull()) {
-                    throw new Unreadable("SYNTAX", next.line(), "A second YAML document starts here.",
+                    throw new Unreadable(
+                            "SYNTAX",
+                            next.line(),
+                            "A second YAML document starts here.",
                             "Keep one cluster in each file, or remove the '---' above this line.");
                 }
                 root = next.isNull() ? root : next;
@@ -82,7 +86,10 @@ final class YamlSource {
     private Source resolve(String name, int line, int depth) throws Unreadable {
         Source target = anchors.get(name);
         if (target == null) {
-            throw new Unreadable("SYNTAX", line, "The alias " + Quoted.of("*" + name) + " has no complete anchor above it.",
+            throw new Unreadable(
+                    "SYNTAX",
+                    line,
+                    "The alias " + Quoted.of("*" + name) + " has no complete anchor above it.",
                     Suggestions.didYouMean(name, anchors.keySet())
                             .orElse("Define the anchor first, or put the value in quotes if it is text."));
         }
@@ -104,7 +111,10 @@ final class YamlSource {
 
     private static void checkTag(Optional<String> tag, int line) throws Unreadable {
         if (tag.isPresent() && !tag.get().matches(STANDARD_TAG + "(str|int|float|bool|null|map|seq|merge)")) {
-            throw new Unreadable("SYNTAX", line, "The YAML tag " + Quoted.of(tag.get()) + " has no meaning in a spec.",
+            throw new Unreadable(
+                    "SYNTAX",
+                    line,
+                    "The YAML tag " + Quoted.of(tag.get()) + " has no meaning in a spec.",
                     "Write the value itself, in quotes if it starts with '!'.");
         }
     }
@@ -123,7 +133,9 @@ final class YamlSource {
         for (Event next = events.next(); next.getEventId() != Event.ID.MappingEnd; next = events.next()) {
             Source key = value(next, depth + 1);
             if (key.isMap() || key.isList()) {
-                throw new Unreadable(key.isMap() ? "PLACEHOLDER" : "SYNTAX", key.line(),
+                throw new Unreadable(
+                        key.isMap() ? "PLACEHOLDER" : "SYNTAX",
+                        key.line(),
                         "A map or a list stands where a key belongs, as in an unfilled {{ ... }} placeholder.",
                         "Fill it in, or put the text in quotes.");
             }
@@ -137,7 +149,10 @@ final class YamlSource {
         }
         for (Source other : merged) {
             if (!other.isMap() && !other.isNull()) {
-                throw new Unreadable("SYNTAX", other.line(), "The merge key '<<' takes a map or a list of maps.",
+                throw new Unreadable(
+                        "SYNTAX",
+                        other.line(),
+                        "The merge key '<<' takes a map or a list of maps.",
                         "Write '<<: *name', where &name marks a map.");
             }
             other.fields().forEach(fields::putIfAbsent);

@@ -41,7 +41,12 @@ final class YamlText {
         text.add(tree, false);
         text.events.add(new DocumentEndEvent(false));
         text.events.add(new StreamEndEvent());
-        DumpSettings settings = DumpSettings.builder().setIndicatorIndent(2).setIndentWithIndicator(true).setSplitLines(false).setWidth(Integer.MAX_VALUE).build();
+        DumpSettings settings = DumpSettings.builder()
+                .setIndicatorIndent(2)
+                .setIndentWithIndicator(true)
+                .setSplitLines(false)
+                .setWidth(Integer.MAX_VALUE)
+                .build();
         return new Present(settings).emitToString(text.events.iterator());
     }
 
@@ -51,7 +56,10 @@ final class YamlText {
             events.add(new MappingStartEvent(Optional.empty(), Optional.empty(), true, style));
             for (Map.Entry<String, JsonNode> field : node.properties()) {
                 addText(field.getKey());
-                add(field.getValue(), field.getValue().isArray() || !field.getKey().matches("nodegroupDefaults|configurationValues|policy"));
+                add(
+                        field.getValue(),
+                        field.getValue().isArray()
+                                || !field.getKey().matches("nodegroupDefaults|configurationValues|policy"));
             }
             events.add(new MappingEndEvent());
         } else if (node.isArray()) {
@@ -66,7 +74,8 @@ final class YamlText {
     }
 
     private static boolean isShort(JsonNode node) {
-        return node.valueStream().allMatch(JsonNode::isValueNode) && Json.write(node).length() <= INLINE_WIDTH;
+        return node.valueStream().allMatch(JsonNode::isValueNode)
+                && Json.write(node).length() <= INLINE_WIDTH;
     }
 
     private void addText(String text) {

@@ -15,18 +15,28 @@ final class AccessRules {
     private AccessRules() {}
 
     static void check(Spec spec, List<Finding> findings) {
-        if ("CONFIG_MAP".equals(spec.authenticationMode()) && !spec.accessEntries().isEmpty()) {
-            new Report(spec.id(), findings).error(Report.CONFLICT, "authenticationMode", "A cluster in CONFIG_MAP mode cannot have access entries.",
-                    "Write API_AND_CONFIG_MAP, which keeps aws-auth working, or remove accessEntries.");
+        if ("CONFIG_MAP".equals(spec.authenticationMode())
+                && !spec.accessEntries().isEmpty()) {
+            new Report(spec.id(), findings)
+                    .error(
+                            Report.CONFLICT,
+                            "authenticationMode",
+                            "A cluster in CONFIG_MAP mode cannot have access entries.",
+                            "Write API_AND_CONFIG_MAP, which keeps aws-auth working, or remove accessEntries.");
         }
         spec.accessEntries().forEach(entry -> checkEntry(entry, new Report(entry.id(), findings)));
-        spec.podIdentityAssociations().forEach(association -> TagRules.check(association.tags(), new Report(association.id(), findings)));
+        spec.podIdentityAssociations()
+                .forEach(association -> TagRules.check(association.tags(), new Report(association.id(), findings)));
     }
 
     private static void checkEntry(AccessEntrySpec entry, Report report) {
         TagRules.check(entry.tags(), report);
         if (entry.principalArn().contains(":role/aws-service-role/")) {
-            report.error(CODE, "principalArn", "EKS refuses access entries for service-linked roles.", "Remove the entry, or name an ordinary role.");
+            report.error(
+                    CODE,
+                    "principalArn",
+                    "EKS refuses access entries for service-linked roles.",
+                    "Remove the entry, or name an ordinary role.");
         }
         String type = Objects.requireNonNullElse(entry.type(), "STANDARD");
         if (type.equals("STANDARD")) {
@@ -41,21 +51,38 @@ final class AccessRules {
             String field = "accessPolicies." + i + ".accessScope";
             boolean listed = !Json.listOrEmpty(scope.namespaces()).isEmpty();
             if (scope.type().equals("namespace") && !listed) {
-                report.error(Report.MISSING, field, "A scope of type namespace lists no namespaces.", "Add namespaces, or write type: cluster.");
+                report.error(
+                        Report.MISSING,
+                        field,
+                        "A scope of type namespace lists no namespaces.",
+                        "Add namespaces, or write type: cluster.");
             } else if (scope.type().equals("cluster") && listed) {
-                report.error(Report.CONFLICT, field + ".namespaces", "A scope of type cluster cannot be limited to namespaces.", "Write type: namespace, or remove namespaces.");
+                report.error(
+                        Report.CONFLICT,
+                        field + ".namespaces",
+                        "A scope of type cluster cannot be limited to namespaces.",
+                        "Write type: namespace, or remove namespaces.");
             }
         }
     }
 
     private static void checkNames(AccessEntrySpec entry, Report report) {
         String username = Objects.requireNonNullElse(entry.username(), "");
-        RESERVED_USERS.stream().filter(username::startsWith).forEach(prefix ->
-                report.error(CODE, "username", "EKS refuses a username that starts with " + prefix, "Pick another, or leave it out so that EKS picks one."));
+        RESERVED_USERS.stream()
+                .filter(username::startsWith)
+                .forEach(prefix -> report.error(
+                        CODE,
+                        "username",
+                        "EKS refuses a username that starts with " + prefix,
+                        "Pick another, or leave it out so that EKS picks one."));
         for (String group : Json.listOrEmpty(entry.kubernetesGroups())) {
             if (group.startsWith("system:")) {
-                report.error(CODE, "kubernetesGroups." + group, "EKS refuses the group " + Quoted.of(group) + ", as system: is reserved.",
-                        group.equals("system:masters") ? "Give the entry the access policy AmazonEKSClusterAdminPolicy with the scope cluster."
+                report.error(
+                        CODE,
+                        "kubernetesGroups." + group,
+                        "EKS refuses the group " + Quoted.of(group) + ", as system: is reserved.",
+                        group.equals("system:masters")
+                                ? "Give the entry the access policy AmazonEKSClusterAdminPolicy with the scope cluster."
                                 : "Bind a group of your own. For a node role, write type: EC2_LINUX and no groups.");
             }
         }
@@ -64,7 +91,11 @@ final class AccessRules {
     private static void checkNodeEntry(AccessEntrySpec entry, String type, Report report) {
         String fix = "Remove it, or write type: STANDARD.";
         if (!entry.principalArn().contains(":role/")) {
-            report.error(CODE, "principalArn", "An entry of type " + type + " must name an IAM role.", "Name the nodes' role, or write type: STANDARD.");
+            report.error(
+                    CODE,
+                    "principalArn",
+                    "An entry of type " + type + " must name an IAM role.",
+                    "Name the nodes' role, or write type: STANDARD.");
         }
         if (entry.username() != null) {
             report.error(CODE, "username", "An entry of type " + type + " takes no username.", fix);
@@ -73,7 +104,8 @@ final class AccessRules {
             report.error(CODE, "kubernetesGroups", "An entry of type " + type + " takes no kubernetesGroups.", fix);
         }
         // The nodes of Auto Mode, whose type is EC2, get their rights from an access policy.
-        if (!Json.listOrEmpty(entry.accessPolicies()).isEmpty() && type.matches("EC2_LINUX|EC2_WINDOWS|FARGATE_LINUX")) {
+        if (!Json.listOrEmpty(entry.accessPolicies()).isEmpty()
+                && type.matches("EC2_LINUX|EC2_WINDOWS|FARGATE_LINUX")) {
             report.error(CODE, "accessPolicies", "An entry of type " + type + " takes no accessPolicies.", fix);
         }
     }

@@ -16,14 +16,18 @@ import org.jspecify.annotations.Nullable;
 final class AmiRules {
     private static final KubernetesVersion LAST_WITH_AL2 = new KubernetesVersion(1, 32);
     // Amazon Linux and Windows releases start with the Kubernetes version. Bottlerocket's have its own, and a commit.
-    private static final Pattern DATED_RELEASE = Pattern.compile("(\\d\\.\\d{1,3})(\\.\\d+)?-(20\\d{6}|20\\d\\d\\.\\d\\d\\.\\d\\d)");
+    private static final Pattern DATED_RELEASE =
+            Pattern.compile("(\\d\\.\\d{1,3})(\\.\\d+)?-(20\\d{6}|20\\d\\d\\.\\d\\d\\.\\d\\d)");
 
     private AmiRules() {}
 
     static void check(NodegroupSpec group, @Nullable KubernetesVersion cluster, Report report) {
         KubernetesVersion own = group.version();
         if (own != null && cluster != null && own.after(cluster)) {
-            report.error("VERSION_AHEAD_OF_CLUSTER", "version", "The group's version " + own + " is above the cluster's " + cluster + ".",
+            report.error(
+                    "VERSION_AHEAD_OF_CLUSTER",
+                    "version",
+                    "The group's version " + own + " is above the cluster's " + cluster + ".",
                     "Raise the spec's version, or remove the group's so that it follows.");
         }
         String amiType = Objects.requireNonNullElse(group.amiType(), "");
@@ -34,64 +38,105 @@ final class AmiRules {
             checkRelease(group.releaseVersion(), amiType, version, report);
         }
         if (amiType.startsWith("AL2_") && version != null && version.after(LAST_WITH_AL2)) {
-            report.error("AMI_TYPE_RETIRED", "amiType", "EKS has no Amazon Linux 2 AMI for Kubernetes " + version + "; the last is for " + LAST_WITH_AL2 + ".",
+            report.error(
+                    "AMI_TYPE_RETIRED",
+                    "amiType",
+                    "EKS has no Amazon Linux 2 AMI for Kubernetes " + version + "; the last is for " + LAST_WITH_AL2
+                            + ".",
                     "Change to an AL2023 or Bottlerocket amiType, which replaces the group.");
         }
         ObjectNode pool = group.warmPoolConfig();
         if (pool != null && pool.path("reuseOnScaleIn").asBoolean() && amiType.startsWith("BOTTLEROCKET")) {
-            report.error(Report.CONFLICT, "warmPoolConfig.reuseOnScaleIn", "Bottlerocket nodes cannot return to a warm pool.", "Remove reuseOnScaleIn.");
+            report.error(
+                    Report.CONFLICT,
+                    "warmPoolConfig.reuseOnScaleIn",
+                    "Bottlerocket nodes cannot return to a warm pool.",
+                    "Remove reuseOnScaleIn.");
         }
         checkArchitecture(Json.listOrEmpty(group.instanceTypes()), amiType, report);
     }
 
     private static void checkCustom(NodegroupSpec group, Report report) {
         if (group.launchTemplate() == null) {
-            report.error(Report.MISSING, "amiType", "amiType CUSTOM needs a launch template that names the AMI.", "Add launchTemplate, or pick one of EKS's AMI types.");
+            report.error(
+                    Report.MISSING,
+                    "amiType",
+                    "amiType CUSTOM needs a launch template that names the AMI.",
+                    "Add launchTemplate, or pick one of EKS's AMI types.");
         }
-        String fix = "Remove it. To change the nodes' software, put another AMI in a new version of the launch template.";
+        String fix =
+                "Remove it. To change the nodes' software, put another AMI in a new version of the launch template.";
         if (group.version() != null) {
             report.error(Report.CONFLICT, "version", "EKS refuses a version for a group with a custom AMI.", fix);
         }
         if (group.releaseVersion() != null) {
-            report.error(Report.CONFLICT, "releaseVersion", "EKS refuses a releaseVersion for a group with a custom AMI.", fix);
+            report.error(
+                    Report.CONFLICT,
+                    "releaseVersion",
+                    "EKS refuses a releaseVersion for a group with a custom AMI.",
+                    fix);
         }
     }
 
-    private static void checkRelease(String release, String amiType, @Nullable KubernetesVersion version, Report report) {
+    private static void checkRelease(
+            String release, String amiType, @Nullable KubernetesVersion version, Report report) {
         Matcher dated = DATED_RELEASE.matcher(release);
         if (release.equals("latest")) {
             if (amiType.startsWith("WINDOWS")) {
-                report.error("RELEASE_MISMATCH", "releaseVersion", "releaseVersion: latest cannot be looked up for Windows.", "Name a release, or remove releaseVersion.");
+                report.error(
+                        "RELEASE_MISMATCH",
+                        "releaseVersion",
+                        "releaseVersion: latest cannot be looked up for Windows.",
+                        "Name a release, or remove releaseVersion.");
             }
         } else if (amiType.startsWith("BOTTLEROCKET")) {
             if (release.matches(".*-20\\d\\d(0\\d|1[012])[0-3]\\d")) {
-                report.error("RELEASE_MISMATCH", "releaseVersion", Quoted.of(release) + " is an Amazon Linux release, but the group runs Bottlerocket.",
+                report.error(
+                        "RELEASE_MISMATCH",
+                        "releaseVersion",
+                        Quoted.of(release) + " is an Amazon Linux release, but the group runs Bottlerocket.",
                         "Write latest, or a Bottlerocket release, which ends in a commit id.");
             }
         } else if (!dated.matches()) {
             if (amiType.startsWith("AL2")) {
-                report.error("RELEASE_MISMATCH", "releaseVersion", Quoted.of(release) + " is not an Amazon Linux release.",
+                report.error(
+                        "RELEASE_MISMATCH",
+                        "releaseVersion",
+                        Quoted.of(release) + " is not an Amazon Linux release.",
                         "Write latest, or a Kubernetes patch version and a date, such as 1.33.0-20250519.");
             }
         } else if (version != null && !KubernetesVersion.of(dated.group(1)).equals(version)) {
-            report.error("RELEASE_MISMATCH", "releaseVersion", "The release " + Quoted.of(release) + " is for Kubernetes " + dated.group(1) + ", but the group is to run " + version + ".",
+            report.error(
+                    "RELEASE_MISMATCH",
+                    "releaseVersion",
+                    "The release " + Quoted.of(release) + " is for Kubernetes " + dated.group(1)
+                            + ", but the group is to run " + version + ".",
                     "Name a " + version + " release, write latest, or remove releaseVersion.");
         }
     }
 
     private static void checkArchitecture(List<String> instanceTypes, String amiType, Report report) {
         Map<Architecture, String> examples = new EnumMap<>(Architecture.class);
-        instanceTypes.forEach(type -> Architecture.ofInstanceType(type).ifPresent(each -> examples.putIfAbsent(each, type)));
+        instanceTypes.forEach(
+                type -> Architecture.ofInstanceType(type).ifPresent(each -> examples.putIfAbsent(each, type)));
         if (examples.size() > 1) {
-            report.error("ARCHITECTURE_MISMATCH", "instanceTypes", String.join(" and ", examples.values()) + " have different architectures, and a group has one AMI.",
+            report.error(
+                    "ARCHITECTURE_MISMATCH",
+                    "instanceTypes",
+                    String.join(" and ", examples.values()) + " have different architectures, and a group has one AMI.",
                     "Put the x86 and the Arm types in groups of their own.");
             return;
         }
-        Architecture.ofAmiType(amiType).ifPresent(built -> examples.forEach((needed, type) -> {
-            if (needed != built) {
-                report.error("ARCHITECTURE_MISMATCH", "instanceTypes", type + " is " + needed + ", but the amiType " + amiType + " is " + built + ".",
-                        "Pick an amiType for " + needed + ", such as AL2023_" + needed + "_STANDARD, or other instance types.");
-            }
-        }));
+        Architecture.ofAmiType(amiType)
+                .ifPresent(built -> examples.forEach((needed, type) -> {
+                    if (needed != built) {
+                        report.error(
+                                "ARCHITECTURE_MISMATCH",
+                                "instanceTypes",
+                                type + " is " + needed + ", but the amiType " + amiType + " is " + built + ".",
+                                "Pick an amiType for " + needed + ", such as AL2023_" + needed
+                                        + "_STANDARD, or other instance types.");
+                    }
+                }));
     }
 }

@@ -14,15 +14,20 @@ final class LabelRules {
     private static final int LONGEST_PREFIXED_TAINT = 253;
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?");
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]*[a-z0-9])?");
-    private static final String NAME_FIX = "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
+    private static final String NAME_FIX =
+            "Use up to 63 letters, digits, '-', '_' and '.', with a letter or digit at each end";
     private static final String KEY_FIX = NAME_FIX + ", after an optional lower-case prefix such as example.com/.";
     private static final Set<String> RESERVED_BY_EKS = Set.of("kubernetes.io", "k8s.io", "eks.amazonaws.com");
 
     /** What a kubelet may put on its own node in the Kubernetes domains, besides the two open prefixes. */
     private static final Set<String> KUBELET_LABELS = Set.of(
-            "topology.kubernetes.io/zone", "topology.kubernetes.io/region",
-            "failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region",
-            "beta.kubernetes.io/instance-type", "beta.kubernetes.io/os", "beta.kubernetes.io/arch");
+            "topology.kubernetes.io/zone",
+            "topology.kubernetes.io/region",
+            "failure-domain.beta.kubernetes.io/zone",
+            "failure-domain.beta.kubernetes.io/region",
+            "beta.kubernetes.io/instance-type",
+            "beta.kubernetes.io/os",
+            "beta.kubernetes.io/arch");
 
     private LabelRules() {}
 
@@ -36,10 +41,18 @@ final class LabelRules {
             String key = taints.get(i).key();
             String value = Objects.requireNonNullElse(taints.get(i).value(), "");
             if (key.length() > LONGEST_PREFIXED_TAINT || !isKey(key)) {
-                report.error("INVALID_TAINT", "taints." + i + ".key", Quoted.of(key) + " is not a valid taint key.", KEY_FIX);
+                report.error(
+                        "INVALID_TAINT",
+                        "taints." + i + ".key",
+                        Quoted.of(key) + " is not a valid taint key.",
+                        KEY_FIX);
             }
             if (!value.isEmpty() && !NAME.matcher(value).matches()) {
-                report.error("INVALID_TAINT", "taints." + i + ".value", Quoted.of(value) + " is not a valid taint value.", NAME_FIX + ".");
+                report.error(
+                        "INVALID_TAINT",
+                        "taints." + i + ".value",
+                        Quoted.of(value) + " is not a valid taint value.",
+                        NAME_FIX + ".");
             }
         }
     }
@@ -47,14 +60,22 @@ final class LabelRules {
     private static void checkLabel(String key, String value, Report report) {
         String field = "labels." + key;
         if (key.length() > LONGEST) {
-            report.error("INVALID_LABEL", field, "The label key " + Quoted.of(key) + " has " + key.length() + " characters.", "EKS takes 63 at most, prefix included.");
+            report.error(
+                    "INVALID_LABEL",
+                    field,
+                    "The label key " + Quoted.of(key) + " has " + key.length() + " characters.",
+                    "EKS takes 63 at most, prefix included.");
         } else if (!isKey(key)) {
             report.error("INVALID_LABEL", field, Quoted.of(key) + " is not a valid label key.", KEY_FIX);
         } else if (key.contains("/")) {
             checkPrefix(key, field, report);
         }
         if (value.isEmpty()) {
-            report.error("INVALID_LABEL", field, "The label " + Quoted.of(key) + " has an empty value, which EKS refuses.", "Give it a value, such as \"true\".");
+            report.error(
+                    "INVALID_LABEL",
+                    field,
+                    "The label " + Quoted.of(key) + " has an empty value, which EKS refuses.",
+                    "Give it a value, such as \"true\".");
         } else if (!NAME.matcher(value).matches()) {
             report.error("INVALID_LABEL", field, Quoted.of(value) + " is not a valid label value.", NAME_FIX + ".");
         }
@@ -64,13 +85,24 @@ final class LabelRules {
         String prefix = key.substring(0, key.indexOf('/'));
         String name = key.substring(prefix.length() + 1);
         String open = "node.kubernetes.io/" + name;
-        String fix = "Write " + Quoted.of(open.length() > LONGEST ? name : open) + " instead, or use a prefix of your own.";
+        String fix =
+                "Write " + Quoted.of(open.length() > LONGEST ? name : open) + " instead, or use a prefix of your own.";
         if (RESERVED_BY_EKS.contains(prefix)) {
-            report.error("RESERVED_LABEL", field, "EKS refuses the label " + Quoted.of(key) + ", as the prefix " + prefix + "/ is reserved.", fix);
+            report.error(
+                    "RESERVED_LABEL",
+                    field,
+                    "EKS refuses the label " + Quoted.of(key) + ", as the prefix " + prefix + "/ is reserved.",
+                    fix);
         } else if ((isIn(prefix, "kubernetes.io") || isIn(prefix, "k8s.io"))
-                && !isIn(prefix, "node.kubernetes.io") && !isIn(prefix, "kubelet.kubernetes.io") && !KUBELET_LABELS.contains(key)) {
-            report.error("RESERVED_LABEL", field, "The kubelet will not start with the label " + Quoted.of(key)
-                    + ", so no node would join: a node may not give itself labels under " + prefix + "/.", fix);
+                && !isIn(prefix, "node.kubernetes.io")
+                && !isIn(prefix, "kubelet.kubernetes.io")
+                && !KUBELET_LABELS.contains(key)) {
+            report.error(
+                    "RESERVED_LABEL",
+                    field,
+                    "The kubelet will not start with the label " + Quoted.of(key)
+                            + ", so no node would join: a node may not give itself labels under " + prefix + "/.",
+                    fix);
         }
     }
 
@@ -81,6 +113,7 @@ final class LabelRules {
     private static boolean isKey(String key) {
         int slash = key.indexOf('/');
         return NAME.matcher(key.substring(slash + 1)).matches()
-                && (slash < 0 || Stream.of(key.substring(0, slash).split("\\.", -1)).allMatch(DNS_LABEL.asMatchPredicate()));
+                && (slash < 0
+                        || Stream.of(key.substring(0, slash).split("\\.", -1)).allMatch(DNS_LABEL.asMatchPredicate()));
     }
 }

@@ -12,12 +12,18 @@ public final class Quoted {
 
     public static String escape(String text) {
         StringBuilder shown = new StringBuilder();
-        text.codePoints().limit(LONGEST).forEach(c -> shown.append(isVisible(c) ? Character.toString(c) : "\\u%04X".formatted(c)));
+        text.codePoints()
+                .limit(LONGEST)
+                .forEach(c -> shown.append(isVisible(c) ? Character.toString(c) : "\\u%04X".formatted(c)));
         return text.codePointCount(0, text.length()) > LONGEST ? shown + "..." : shown.toString();
     }
 
     private static boolean isVisible(int c) {
         int type = Character.getType(c);
-        return c == ' ' || !(Character.isSpaceChar(c) || type == Character.CONTROL || type == Character.FORMAT || type == Character.SURROGATE);
+        return c == ' '
+                || !(Character.isSpaceChar(c)
+                        || type == Character.CONTROL
+                        || type == Character.FORMAT
+                        || type == Character.SURROGATE);
     }
 }

@@ -30,14 +30,21 @@ record Report(ResourceId resource, List<Finding> findings) {
         for (int i = 0; i < items.size(); i++) {
             String name = identity.apply(items.get(i));
             if (!seen.add(name)) {
-                error(DUPLICATE, field + "." + i, Quoted.of(name) + " appears twice in " + field + ".", "Keep one of them.");
+                error(
+                        DUPLICATE,
+                        field + "." + i,
+                        Quoted.of(name) + " appears twice in " + field + ".",
+                        "Keep one of them.");
             }
         }
     }
 
     void quota(String field, int count, int quota, String what) {
         if (count > quota) {
-            warning("DEFAULT_QUOTA", field, count + " is above the default quota of " + quota + " " + what + ".",
+            warning(
+                    "DEFAULT_QUOTA",
+                    field,
+                    count + " is above the default quota of " + quota + " " + what + ".",
                     "Check in Service Quotas that this account's has been raised.");
         }
     }

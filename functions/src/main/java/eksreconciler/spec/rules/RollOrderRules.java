@@ -31,9 +31,15 @@ final class RollOrderRules {
             for (String name : Json.listOrEmpty(group.rollAfter())) {
                 if (!after.containsKey(name)) {
                     // Each suggestion compares with every group, which would be quadratic in a huge spec.
-                    Optional<String> meant = unknown++ < MOST_SUGGESTIONS ? speller.closest(name, after.keySet()) : Optional.empty();
-                    new Report(group.id(), findings).error(UNKNOWN, "rollAfter." + name, "rollAfter names " + Quoted.of(name) + ", which is not a node group of this spec.",
-                            meant.map(match -> "Did you mean " + Quoted.of(match) + "?").orElse("Declare that group, or remove the name."));
+                    Optional<String> meant =
+                            unknown++ < MOST_SUGGESTIONS ? speller.closest(name, after.keySet()) : Optional.empty();
+                    new Report(group.id(), findings)
+                            .error(
+                                    UNKNOWN,
+                                    "rollAfter." + name,
+                                    "rollAfter names " + Quoted.of(name) + ", which is not a node group of this spec.",
+                                    meant.map(match -> "Did you mean " + Quoted.of(match) + "?")
+                                            .orElse("Declare that group, or remove the name."));
                 }
             }
         }
@@ -42,10 +48,12 @@ final class RollOrderRules {
     }
 
     /** Depth first, without recursion, as a chain may be thousands of groups long. */
-    private static void findCycles(String start, Map<String, List<String>> after, Set<String> seen, List<Finding> findings) {
+    private static void findCycles(
+            String start, Map<String, List<String>> after, Set<String> seen, List<Finding> findings) {
         List<String> trail = new ArrayList<>();
         Set<String> onTrail = new HashSet<>();
-        Deque<Iterator<String>> pending = new ArrayDeque<>(List.of(List.of(start).iterator()));
+        Deque<Iterator<String>> pending =
+                new ArrayDeque<>(List.of(List.of(start).iterator()));
         boolean reported = false;
         while (!pending.isEmpty()) {
             if (!pending.element().hasNext()) {
@@ -62,9 +70,15 @@ final class RollOrderRules {
                 pending.push(after.getOrDefault(next, List.of()).iterator());
             } else if (onTrail.contains(next) && !reported) {
                 reported = true;
-                String cycle = String.join(" after ", trail.subList(trail.indexOf(next), trail.size())) + " after " + next;
-                new Report(new ResourceId(ResourceKind.NODEGROUP, next), findings).error("ROLL_CYCLE", "rollAfter",
-                        "rollAfter goes round in a circle, so no roll could start: " + Quoted.escape(cycle) + ".", "Remove one of these links.");
+                String cycle =
+                        String.join(" after ", trail.subList(trail.indexOf(next), trail.size())) + " after " + next;
+                new Report(new ResourceId(ResourceKind.NODEGROUP, next), findings)
+                        .error(
+                                "ROLL_CYCLE",
+                                "rollAfter",
+                                "rollAfter goes round in a circle, so no roll could start: " + Quoted.escape(cycle)
+                                        + ".",
+                                "Remove one of these links.");
             }
         }
     }

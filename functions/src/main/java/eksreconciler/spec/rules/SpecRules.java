@@ -64,13 +64,22 @@ public final class SpecRules {
         duplicates(spec.podIdentityAssociations().stream().map(PodIdentitySpec::id), report);
         report.quota("nodegroups", spec.nodegroups().size(), 30, "node groups in a cluster");
         report.quota("accessEntries", spec.accessEntries().size(), 3000, "access entries in a cluster");
-        report.quota("podIdentityAssociations", spec.podIdentityAssociations().size(), 1000, "pod identity associations in a cluster");
+        report.quota(
+                "podIdentityAssociations",
+                spec.podIdentityAssociations().size(),
+                1000,
+                "pod identity associations in a cluster");
     }
 
     private static void duplicates(Stream<ResourceId> ids, Report report) {
         Set<ResourceId> seen = new HashSet<>();
-        ids.filter(id -> !seen.add(id)).forEach(id -> report.findings().add(
-                Finding.error(Report.DUPLICATE, id, id + " is declared more than once.", "Merge the entries, or remove or rename one.")));
+        ids.filter(id -> !seen.add(id))
+                .forEach(id -> report.findings()
+                        .add(Finding.error(
+                                Report.DUPLICATE,
+                                id,
+                                id + " is declared more than once.",
+                                "Merge the entries, or remove or rename one.")));
     }
 
     private static void checkPolicy(Spec spec, Report report) {
@@ -78,21 +87,33 @@ public final class SpecRules {
             return;
         }
         if (spec.policy().rollWindow() == null) {
-            report.error(Report.MISSING, "policy.autoPatch", "autoPatch replaces nodes with nobody watching, so it needs a rollWindow.",
+            report.error(
+                    Report.MISSING,
+                    "policy.autoPatch",
+                    "autoPatch replaces nodes with nobody watching, so it needs a rollWindow.",
                     "Add one, such as rollWindow: {days: [Sat], start: \"02:00\", hours: 4}.");
         }
         if (spec.nodegroups().stream().noneMatch(group -> "latest".equals(group.releaseVersion()))) {
-            report.warning("NO_EFFECT", "policy.autoPatch", "autoPatch has nothing to patch, as no node group has releaseVersion: latest.",
+            report.warning(
+                    "NO_EFFECT",
+                    "policy.autoPatch",
+                    "autoPatch has nothing to patch, as no node group has releaseVersion: latest.",
                     "Add that to the groups that should take new AMI releases.");
         }
     }
 
     private static void checkAddon(AddonSpec addon, Report report) {
         TagRules.check(addon.tags(), report);
-        report.unique("podIdentityAssociations", addon.podIdentityAssociations(), AddonSpec.PodIdentity::serviceAccount);
+        report.unique(
+                "podIdentityAssociations", addon.podIdentityAssociations(), AddonSpec.PodIdentity::serviceAccount);
         JsonNode role = addon.serviceAccountRoleArn();
-        if (role != null && role.isTextual() && !Json.listOrEmpty(addon.podIdentityAssociations()).isEmpty()) {
-            report.warning("ROLE_OVERRIDDEN", "serviceAccountRoleArn", "Pod identity overrides serviceAccountRoleArn wherever its agent is installed.",
+        if (role != null
+                && role.isTextual()
+                && !Json.listOrEmpty(addon.podIdentityAssociations()).isEmpty()) {
+            report.warning(
+                    "ROLE_OVERRIDDEN",
+                    "serviceAccountRoleArn",
+                    "Pod identity overrides serviceAccountRoleArn wherever its agent is installed.",
                     "Keep one of the two, unless you are moving from one to the other.");
         }
     }

@@ -17,19 +17,39 @@ final class TagRules {
             return;
         }
         if (tags.size() > MOST) {
-            report.error("INVALID_TAG", "tags", "There are " + tags.size() + " tags. EKS allows 50, and one marks the owner.", "Keep at most " + MOST + ".");
+            report.error(
+                    "INVALID_TAG",
+                    "tags",
+                    "There are " + tags.size() + " tags. EKS allows 50, and one marks the owner.",
+                    "Keep at most " + MOST + ".");
         }
         tags.forEach((key, value) -> {
             String field = "tags." + key;
             if (key.regionMatches(true, 0, "aws:", 0, 4)) {
-                report.error("RESERVED_TAG", field, "Only AWS may set the tag " + Quoted.of(key) + ".", "Remove it. Tags that start with aws: are left alone.");
+                report.error(
+                        "RESERVED_TAG",
+                        field,
+                        "Only AWS may set the tag " + Quoted.of(key) + ".",
+                        "Remove it. Tags that start with aws: are left alone.");
             } else if (key.equals(OWNER)) {
-                report.error("RESERVED_TAG", field, "The tag " + OWNER + " marks what this tool owns.", "Remove it. It is set for you.");
+                report.error(
+                        "RESERVED_TAG",
+                        field,
+                        "The tag " + OWNER + " marks what this tool owns.",
+                        "Remove it. It is set for you.");
             } else if (key.isEmpty() || length(key) > 128 || length(value) > 256) {
-                report.error("INVALID_TAG", field, "The tag " + Quoted.of(key) + " has a key of " + length(key) + " and a value of " + length(value) + " characters.",
+                report.error(
+                        "INVALID_TAG",
+                        field,
+                        "The tag " + Quoted.of(key) + " has a key of " + length(key) + " and a value of "
+                                + length(value) + " characters.",
                         "Use 1 to 128 for the key, and at most 256 for the value.");
             } else if (!PORTABLE.matcher(key + value).matches()) {
-                report.warning("UNUSUAL_TAG", field, "The tag " + Quoted.of(key) + " holds characters that AWS may refuse.", "Keep to letters, digits, spaces and _ . : / = + - @");
+                report.warning(
+                        "UNUSUAL_TAG",
+                        field,
+                        "The tag " + Quoted.of(key) + " holds characters that AWS may refuse.",
+                        "Keep to letters, digits, spaces and _ . : / = + - @");
             }
         });
     }

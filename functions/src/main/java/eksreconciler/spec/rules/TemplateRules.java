@@ -11,22 +11,40 @@ final class TemplateRules {
         NodegroupSpec.RemoteAccess remote = group.remoteAccess();
         if (template == null) {
             if (remote != null && remote.ec2SshKey() == null) {
-                report.error(Report.MISSING, "remoteAccess", "remoteAccess names no key pair.", "Add ec2SshKey, or remove remoteAccess.");
+                report.error(
+                        Report.MISSING,
+                        "remoteAccess",
+                        "remoteAccess names no key pair.",
+                        "Add ec2SshKey, or remove remoteAccess.");
             }
             return;
         }
         if (template.id() == null && template.name() == null) {
-            report.error(Report.MISSING, "launchTemplate", "The launch template has neither an id nor a name.", "Add one of them.");
+            report.error(
+                    Report.MISSING,
+                    "launchTemplate",
+                    "The launch template has neither an id nor a name.",
+                    "Add one of them.");
         }
         if (template.id() != null && template.name() != null) {
-            report.error(Report.CONFLICT, "launchTemplate.name", "EKS takes a launch template's id or its name, not both.", "Remove one of them.");
+            report.error(
+                    Report.CONFLICT,
+                    "launchTemplate.name",
+                    "EKS takes a launch template's id or its name, not both.",
+                    "Remove one of them.");
         }
         if (group.diskSize() != null) {
-            report.error(Report.CONFLICT, "diskSize", "EKS refuses diskSize beside a launch template.",
+            report.error(
+                    Report.CONFLICT,
+                    "diskSize",
+                    "EKS refuses diskSize beside a launch template.",
                     "Remove diskSize, and set the volume's size in the template's block device mappings.");
         }
         if (remote != null) {
-            report.error(Report.CONFLICT, "remoteAccess", "EKS refuses remoteAccess beside a launch template.",
+            report.error(
+                    Report.CONFLICT,
+                    "remoteAccess",
+                    "EKS refuses remoteAccess beside a launch template.",
                     "Remove remoteAccess, and set the key pair and the security groups in the template.");
         }
     }

@@ -3,6 +3,7 @@ package eksreconciler.spec.eksctl;
 import static eksreconciler.spec.read.Samples.only;
 import static eksreconciler.spec.read.Samples.spec;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ParsedSpec;
 import eksreconciler.spec.Spec;
@@ -137,9 +138,20 @@ class SpecFileTest {
         ParsedSpec parsed = read(CONFIG, null).parsed();
 
         assertThat(parsed.valid()).isTrue();
-        assertThat(parsed.findings()).map(finding -> finding.line() + " " + finding.field()).containsExactly(
-                "7 tags", "8 vpc", "14 logRetentionInDays", "24 withOIDC", "27 roleARN", "28 nodeGroups", "37 volumeSize",
-                "38 volumeType", "39 amiFamily", "40 publicKeyName", "56 version");
+        assertThat(parsed.findings())
+                .map(finding -> finding.line() + " " + finding.field())
+                .containsExactly(
+                        "7 tags",
+                        "8 vpc",
+                        "14 logRetentionInDays",
+                        "24 withOIDC",
+                        "27 roleARN",
+                        "28 nodeGroups",
+                        "37 volumeSize",
+                        "38 volumeType",
+                        "39 amiFamily",
+                        "40 publicKeyName",
+                        "56 version");
     }
 
     @ParameterizedTest
@@ -174,10 +186,15 @@ class SpecFileTest {
 
     @Test
     void leavesAnAddonsAssociationsAloneIfOneHasNoRole() {
-        ParsedSpec parsed = read(HEAD + "metadata: {name: a}\naddons: [{name: a, podIdentityAssociations: [{serviceAccountName: b}]}]", null).parsed();
+        ParsedSpec parsed = read(
+                        HEAD
+                                + "metadata: {name: a}\naddons: [{name: a, podIdentityAssociations: [{serviceAccountName: b}]}]",
+                        null)
+                .parsed();
 
         only(parsed, "EKSCTL_IGNORED", "has no roleARN");
-        assertThat(parsed.spec().orElseThrow().addons().get(0).podIdentityAssociations()).isNull();
+        assertThat(parsed.spec().orElseThrow().addons().get(0).podIdentityAssociations())
+                .isNull();
     }
 
     @Test
@@ -191,12 +208,14 @@ class SpecFileTest {
 
         assertThat(file.parsed().spec()).contains(spec(Samples.FULL));
         assertThat(file.region()).isEmpty();
-        assertThat(read(Samples.FULL, ROLE).parsed().spec().orElseThrow().nodegroups()).allMatch(group -> ROLE.equals(group.onCreate().nodeRole()));
+        assertThat(read(Samples.FULL, ROLE).parsed().spec().orElseThrow().nodegroups())
+                .allMatch(group -> ROLE.equals(group.onCreate().nodeRole()));
         only(read(Samples.FULL, "nodes").parsed(), "INVALID_VALUE", "an IAM role's ARN");
     }
 
     @Property(seed = "5", tries = 500)
-    void anyPartOfAFileIsRefusedWithAReasonOrConvertsToAnEqualSpec(@ForAll @IntRange(min = 2, max = 55) int first, @ForAll @IntRange(max = 8) int count) {
+    void anyPartOfAFileIsRefusedWithAReasonOrConvertsToAnEqualSpec(
+            @ForAll @IntRange(min = 2, max = 55) int first, @ForAll @IntRange(max = 8) int count) {
         List<String> lines = new ArrayList<>(CONFIG.lines().toList());
         lines.subList(first, Math.min(lines.size(), first + count)).clear();
         ParsedSpec parsed = read(String.join("\n", lines), ROLE).parsed();
@@ -210,7 +229,8 @@ class SpecFileTest {
     }
 
     private static ParsedSpec group(String fields) {
-        return read(HEAD + "metadata: {name: a}\nmanagedNodeGroups:\n- {name: a, " + fields + "}", null).parsed();
+        return read(HEAD + "metadata: {name: a}\nmanagedNodeGroups:\n- {name: a, " + fields + "}", null)
+                .parsed();
     }
 
     private static SpecFile read(String text, String nodeRole) {

@@ -4,6 +4,7 @@ import static eksreconciler.spec.read.Samples.FULL;
 import static eksreconciler.spec.read.Samples.only;
 import static eksreconciler.spec.read.Samples.spec;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Spec;
 import java.nio.charset.Charset;
@@ -31,9 +32,13 @@ class FilesAsSavedTest {
 
     @Test
     void takesALegacyEncodingInACommentButNotInAValue() {
-        assertThat(SpecReader.read(("# Zürich\n" + FULL).getBytes(StandardCharsets.ISO_8859_1)).spec()).contains(spec(FULL));
+        assertThat(SpecReader.read(("# Zürich\n" + FULL).getBytes(StandardCharsets.ISO_8859_1))
+                        .spec())
+                .contains(spec(FULL));
         byte[] file = "cluster: a\naddons:\n- {name: a, tags: {site: Zürich}}".getBytes(StandardCharsets.ISO_8859_1);
-        assertThat(only(SpecReader.read(file), "ENCODING", "Save the file as UTF-8").line()).isEqualTo(3);
+        assertThat(only(SpecReader.read(file), "ENCODING", "Save the file as UTF-8")
+                        .line())
+                .isEqualTo(3);
     }
 
     @ParameterizedTest(name = "{1}")
@@ -68,7 +73,10 @@ class FilesAsSavedTest {
 
     @Test
     void readsJsonIndentedWithTabsAndKeepsItsZeros() {
-        String json = Json.write(spec(FULL)).replace(",\"", ",\n\t\"").replace("\"1.30\"", "1.30").replace("/", "\\/");
+        String json = Json.write(spec(FULL))
+                .replace(",\"", ",\n\t\"")
+                .replace("\"1.30\"", "1.30")
+                .replace("/", "\\/");
 
         assertThat(spec(json)).isEqualTo(spec(FULL));
     }
@@ -78,23 +86,34 @@ class FilesAsSavedTest {
         String laughs = IntStream.range(1, 30)
                 .mapToObj(i -> "x-%d: &a%d [*a%d, *a%<d, *a%<d, *a%<d]\n".formatted(i, i, i - 1))
                 .collect(Collectors.joining("", "x-0: &a0 ha\n", ""));
-        String ladder = IntStream.range(1, 100).mapToObj(i -> "x-%d: &a%d [*a%d]\n".formatted(i, i, i - 1)).collect(Collectors.joining("", "x-0: &a0 ha\n", ""));
-        String groups = IntStream.range(0, 3000).mapToObj(i -> "- name: g" + i + "\n").collect(Collectors.joining());
+        String ladder = IntStream.range(1, 100)
+                .mapToObj(i -> "x-%d: &a%d [*a%d]\n".formatted(i, i, i - 1))
+                .collect(Collectors.joining("", "x-0: &a0 ha\n", ""));
+        String groups =
+                IntStream.range(0, 3000).mapToObj(i -> "- name: g" + i + "\n").collect(Collectors.joining());
 
         only(SpecReader.read(new byte[Limits.FILE_BYTES + 1]), "TOO_LARGE", "1 MiB");
         only(SpecReader.read(laughs), "TOO_LARGE", "aliases");
-        only(SpecReader.read("a: &a " + "b".repeat(100_000) + "\nc: [" + "*a ,".repeat(11) + "]"), "TOO_LARGE", "expand to more than 1 MiB");
+        only(
+                SpecReader.read("a: &a " + "b".repeat(100_000) + "\nc: [" + "*a ,".repeat(11) + "]"),
+                "TOO_LARGE",
+                "expand to more than 1 MiB");
         only(SpecReader.read("a: [" + "1,".repeat(40_000) + "]"), "TOO_LARGE", "40,000 values");
         only(SpecReader.read("{\"a\": [" + "1,".repeat(40_000) + "1]}"), "TOO_LARGE", "40,000 values");
         only(SpecReader.read(ladder), "TOO_DEEP", "64");
         only(SpecReader.read("[".repeat(500_000)), "TOO_DEEP", "64");
         only(SpecReader.read("{\"a\":".repeat(100_000)), "TOO_DEEP", "64");
         only(SpecReader.read("cluster: " + "é".repeat(110_000)), "TOO_LARGE", "200 KiB as compact JSON.");
-        only(SpecReader.read("cluster: a\nnodegroupDefaults: {tags: {a: " + "b".repeat(200) + "}}\nnodegroups:\n" + groups), "TOO_LARGE", "merged in");
+        only(
+                SpecReader.read(
+                        "cluster: a\nnodegroupDefaults: {tags: {a: " + "b".repeat(200) + "}}\nnodegroups:\n" + groups),
+                "TOO_LARGE",
+                "merged in");
     }
 
     @Test
     void doesNotCountCommentsAndAnchorSectionsTowardsTheSpecLimit() {
-        assertThat(spec("# " + "a".repeat(300_000) + "\nx-notes: " + "b".repeat(300_000) + "\ncluster: a")).isEqualTo(Spec.empty("a"));
+        assertThat(spec("# " + "a".repeat(300_000) + "\nx-notes: " + "b".repeat(300_000) + "\ncluster: a"))
+                .isEqualTo(Spec.empty("a"));
     }
 }

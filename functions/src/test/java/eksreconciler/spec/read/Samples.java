@@ -1,6 +1,7 @@
 package eksreconciler.spec.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ParsedSpec;
 import eksreconciler.spec.Spec;

@@ -4,6 +4,7 @@ import static eksreconciler.spec.read.Samples.FULL;
 import static eksreconciler.spec.read.Samples.only;
 import static eksreconciler.spec.read.Samples.spec;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
@@ -91,11 +92,13 @@ class SpecReaderTest {
                     taints: [{key: k, effect: Never}]
                 """);
 
-        assertThat(parsed.findings()).map(f -> f.line() + " " + f.code() + " " + f.resource() + " " + f.field()).containsExactly(
-                "4 UNKNOWN_KEY nodegroup/a lables",
-                "5 INVALID_VALUE nodegroup/a launchTemplate.id",
-                "6 INVALID_SIZE nodegroup/a scalingConfig.desiredSize",
-                "7 INVALID_VALUE nodegroup/a taints.0.effect");
+        assertThat(parsed.findings())
+                .map(f -> f.line() + " " + f.code() + " " + f.resource() + " " + f.field())
+                .containsExactly(
+                        "4 UNKNOWN_KEY nodegroup/a lables",
+                        "5 INVALID_VALUE nodegroup/a launchTemplate.id",
+                        "6 INVALID_SIZE nodegroup/a scalingConfig.desiredSize",
+                        "7 INVALID_VALUE nodegroup/a taints.0.effect");
     }
 
     @ParameterizedTest
@@ -110,11 +113,16 @@ class SpecReaderTest {
     @Test
     void knowsEveryAmiTypeOfTheSdk() {
         assertThat(SpecSchema.ROOT.field("nodegroupDefaults").field("amiType").words())
-                .containsExactlyInAnyOrderElementsOf(AMITypes.knownValues().stream().map(AMITypes::toString).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        AMITypes.knownValues().stream().map(AMITypes::toString).toList());
     }
 
     @ParameterizedTest
-    @CsvSource({"delete:nodegroup/old, APPROVAL_NEEDS_FINGERPRINT", "adopt:*, APPROVAL_NEEDS_FINGERPRINT", "kill:addon/a@3f9a1c, INVALID_APPROVAL"})
+    @CsvSource({
+        "delete:nodegroup/old, APPROVAL_NEEDS_FINGERPRINT",
+        "adopt:*, APPROVAL_NEEDS_FINGERPRINT",
+        "kill:addon/a@3f9a1c, INVALID_APPROVAL"
+    })
     void leavesAFaultyApprovalOutAndKeepsTheSpec(String approval, String code) {
         ParsedSpec parsed = SpecReader.read("cluster: prod\napprove:\n- " + approval);
 
@@ -151,21 +159,32 @@ class SpecReaderTest {
 
     @ParameterizedTest
     @CsvSource({
-        "nodegroup/workers, launchTemplate.version, 26", "nodegroup/workers, labels.example.com/gpu, 29",
-        "nodegroup/workers, labels.tier, 17", "nodegroup/workers, subnets, 15", "nodegroup/workers, taints.batch, 31",
-        "nodegroup/workers, taints[0].effect, 31", "nodegroup/workers, diskSize, 23", "nodegroup/canary, , 19",
-        "addon/vpc-cni, configurationValues.env.WARM_IP_TARGET, 39", "addon/vpc-cni, configurationValues.env.OTHER, 38",
-        "cluster/prod, authenticationMode, 3", "cluster/prod, , 1", "podidentity/data/loader, roleArn, 12", "nodegroup/gone, version, "
+        "nodegroup/workers, launchTemplate.version, 26",
+        "nodegroup/workers, labels.example.com/gpu, 29",
+        "nodegroup/workers, labels.tier, 17",
+        "nodegroup/workers, subnets, 15",
+        "nodegroup/workers, taints.batch, 31",
+        "nodegroup/workers, taints[0].effect, 31",
+        "nodegroup/workers, diskSize, 23",
+        "nodegroup/canary, , 19",
+        "addon/vpc-cni, configurationValues.env.WARM_IP_TARGET, 39",
+        "addon/vpc-cni, configurationValues.env.OTHER, 38",
+        "cluster/prod, authenticationMode, 3",
+        "cluster/prod, , 1",
+        "podidentity/data/loader, roleArn, 12",
+        "nodegroup/gone, version, "
     })
     void locatesALaterFinding(String resource, String field, Integer line) {
-        Finding finding = Finding.error("ANY", ResourceId.parse(resource), "m", "f").at(field);
+        Finding finding =
+                Finding.error("ANY", ResourceId.parse(resource), "m", "f").at(field);
 
         assertThat(SpecReader.read(FULL).locate().apply(finding).line()).isEqualTo(line);
     }
 
     @Test
     void locatesThroughAnchors() {
-        ParsedSpec parsed = SpecReader.read("cluster: prod\nx-base: &base\n  diskSize: 20\nnodegroups:\n- <<: *base\n  name: a\n  launchTemplate: {name: t}");
+        ParsedSpec parsed = SpecReader.read(
+                "cluster: prod\nx-base: &base\n  diskSize: 20\nnodegroups:\n- <<: *base\n  name: a\n  launchTemplate: {name: t}");
 
         assertThat(only(parsed, "CONFLICTING_KEYS", "diskSize").line()).isEqualTo(3);
     }
@@ -182,9 +201,18 @@ class SpecReaderTest {
 
     @Test
     void takesANumberFromATreeOnlyWhereNoZeroCanBeLost() {
-        assertThat(fromTree("{'cluster':'a','version':1.33}").spec().orElseThrow().version()).isEqualTo(new KubernetesVersion(1, 33));
-        assertThat(only(fromTree("{'cluster':'a','version':1.30}"), "AMBIGUOUS", "\"1.30\"").line()).isNull();
-        only(fromTree("{'cluster':'a','nodegroups':[{'name':'a','labels':{'v':2.10}}]}"), "AMBIGUOUS", "trailing zeros");
+        assertThat(fromTree("{'cluster':'a','version':1.33}")
+                        .spec()
+                        .orElseThrow()
+                        .version())
+                .isEqualTo(new KubernetesVersion(1, 33));
+        assertThat(only(fromTree("{'cluster':'a','version':1.30}"), "AMBIGUOUS", "\"1.30\"")
+                        .line())
+                .isNull();
+        only(
+                fromTree("{'cluster':'a','nodegroups':[{'name':'a','labels':{'v':2.10}}]}"),
+                "AMBIGUOUS",
+                "trailing zeros");
     }
 
     @Test

@@ -23,8 +23,10 @@ class SpecReferenceTest {
     }
 
     private static Stream<String> keys(JsonNode properties) {
-        return properties.propertyStream().flatMap(key -> Stream.concat(
-                Stream.of("`" + key.getKey() + "`"),
-                key.getValue().findValues("properties").stream().flatMap(SpecReferenceTest::keys)));
+        return properties
+                .propertyStream()
+                .flatMap(key -> Stream.concat(
+                        Stream.of("`" + key.getKey() + "`"),
+                        key.getValue().findValues("properties").stream().flatMap(SpecReferenceTest::keys)));
     }
 }

@@ -1,6 +1,7 @@
 package eksreconciler.spec.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class SpecWriterTest {

@@ -2,6 +2,7 @@ package eksreconciler.spec.rules;
 
 import static eksreconciler.spec.read.Samples.only;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ParsedSpec;
 import eksreconciler.spec.read.SpecReader;
@@ -72,15 +73,16 @@ class SpecRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "labels: {node.kubernetes.io/test: a, x.kubelet.kubernetes.io/a: b, topology.kubernetes.io/zone: a, notk8s.io/a: b}",
-        "taints: [{key: node-role.kubernetes.io/a, effect: NO_EXECUTE}, {key: node-role.kubernetes.io/a, effect: NO_SCHEDULE}]",
-        "amiType: BOTTLEROCKET_ARM_64, releaseVersion: 1.39.1-8c2d0a1f, instanceTypes: [c6gn.large, a1.large, im4gn.large]",
-        "releaseVersion: 1.39.1-8c2d0a1f",
-        "amiType: WINDOWS_CORE_2022_x86_64, releaseVersion: 1.33-2025.06.13, instanceTypes: [g4dn.xlarge, m7i-flex.large]",
-        "amiType: AL2_x86_64, version: '1.32', releaseVersion: 1.32.3-20250519",
-        "scalingConfig: {minSize: 0, maxSize: 1, desiredSize: 0}, updateConfig: {maxUnavailable: 1}, tags: {a: ''}"
-    })
+    @ValueSource(
+            strings = {
+                "labels: {node.kubernetes.io/test: a, x.kubelet.kubernetes.io/a: b, topology.kubernetes.io/zone: a, notk8s.io/a: b}",
+                "taints: [{key: node-role.kubernetes.io/a, effect: NO_EXECUTE}, {key: node-role.kubernetes.io/a, effect: NO_SCHEDULE}]",
+                "amiType: BOTTLEROCKET_ARM_64, releaseVersion: 1.39.1-8c2d0a1f, instanceTypes: [c6gn.large, a1.large, im4gn.large]",
+                "releaseVersion: 1.39.1-8c2d0a1f",
+                "amiType: WINDOWS_CORE_2022_x86_64, releaseVersion: 1.33-2025.06.13, instanceTypes: [g4dn.xlarge, m7i-flex.large]",
+                "amiType: AL2_x86_64, version: '1.32', releaseVersion: 1.32.3-20250519",
+                "scalingConfig: {minSize: 0, maxSize: 1, desiredSize: 0}, updateConfig: {maxUnavailable: 1}, tags: {a: ''}"
+            })
     void acceptsWhatEksAccepts(String fields) {
         assertThat(group(fields).findings()).isEmpty();
     }
@@ -101,7 +103,11 @@ class SpecRulesTest {
     void refusesAnAccessEntry(String principal, String fields, String code, String words) {
         String view = "policyArn: 'arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy', accessScope:";
 
-        only(SpecReader.read("cluster: a\naccessEntries: [{principalArn: 'arn:aws:iam::111122223333:%s', %s}]".formatted(principal, fields.replace("VIEW", view))), code, words);
+        only(
+                SpecReader.read("cluster: a\naccessEntries: [{principalArn: 'arn:aws:iam::111122223333:%s', %s}]"
+                        .formatted(principal, fields.replace("VIEW", view))),
+                code,
+                words);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -136,7 +142,8 @@ class SpecRulesTest {
         only(group("tags: {" + repeated("k%d: v", 50) + "}"), "INVALID_TAG", "at most 49");
         only(group("tags: {k: " + "v".repeat(257) + "}"), "INVALID_TAG", "256");
         only(group("labels: {example.com/" + "a".repeat(52) + ": v}"), "INVALID_LABEL", "64 characters");
-        assertThat(cluster("nodegroups: [" + repeated("{name: g%d}", 30) + "]").findings()).isEmpty();
+        assertThat(cluster("nodegroups: [" + repeated("{name: g%d}", 30) + "]").findings())
+                .isEmpty();
         only(cluster("nodegroups: [" + repeated("{name: g%d}", 31) + "]"), "DEFAULT_QUOTA", "30 node groups");
     }
 
