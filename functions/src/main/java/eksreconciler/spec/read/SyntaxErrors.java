@@ -47,15 +47,19 @@ final class SyntaxErrors {
         String context = start == line ? "" : ", " + marked.getContext() + " that starts on line " + start;
         String problem = Quoted.escape(String.valueOf(marked.getProblem()).strip());
         return new Unreadable(
-                "SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content));
+                "SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content, text));
     }
 
-    private static String fix(String content) {
+    private static String fix(String content, String text) {
+        if (content.startsWith("```")) {
+            return "Remove the Markdown fences around the spec.";
+        }
         if (TAB_INDENT.matcher(content).find()) {
             return "Indent with spaces: YAML does not allow tabs.";
         }
-        return content.contains("\u00A0")
-                ? "Replace the non-breaking spaces on this line with plain ones."
+        int nonBreaking = text.indexOf('\u00A0');
+        return nonBreaking >= 0
+                ? "Line " + lineAt(text, nonBreaking) + " holds a non-breaking space. Use plain ones."
                 : "Check the indentation, quotes and brackets here and just above. A key needs a space after its ':'.";
     }
 

@@ -59,7 +59,7 @@ final class Validator {
                 Problem.error(
                         Problem.below(path, error.getProperty()),
                         "MISSING_KEY",
-                        "The key " + Quoted.of(error.getProperty()) + " is missing.",
+                        "The key " + Quoted.of(error.getProperty()) + " is missing or has no value.",
                         ("Add it. "
                                         + referent(owner(error)
                                                         .path("properties")

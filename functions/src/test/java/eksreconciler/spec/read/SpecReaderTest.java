@@ -62,6 +62,8 @@ class SpecReaderTest {
             logging: [api;addons: []                              | SYNTAX        | 3 | starts on line 2
             <<<<<<< HEAD;version: "1.33"                          | SYNTAX        | 2 | merge conflict
             version: "1.\u000733"                                 | ENCODING      | 2 | U+0007
+            x-a: 1;```                                               | SYNTAX        | 3 | Markdown fences
+            version:\u00A0"1.33";addons: []                       | SYNTAX        | 3 | Line 2 holds a non-breaking space
             kind: ClusterConfig                                   | EKSCTL_FILE   | 2 | eksr convert
             """)
     void namesTheCauseAndTheLine(String lines, String code, int line, String words) {
