@@ -1,0 +1,3 @@
+package eksreconciler.simulator;
+
+public record RunningUpdate(Target target, String id, String type) {}

@@ -1,0 +1,134 @@
+package eksreconciler.simulator.eks;
+
+import eksreconciler.simulator.Quirk;
+import eksreconciler.simulator.Target;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.SdkResponse;
+import software.amazon.awssdk.services.eks.model.AccessEntry;
+import software.amazon.awssdk.services.eks.model.Addon;
+import software.amazon.awssdk.services.eks.model.AssociatedAccessPolicy;
+import software.amazon.awssdk.services.eks.model.AuthenticationMode;
+import software.amazon.awssdk.services.eks.model.Cluster;
+import software.amazon.awssdk.services.eks.model.ClusterStatus;
+import software.amazon.awssdk.services.eks.model.Insight;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
+import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
+import software.amazon.awssdk.services.eks.model.Update;
+
+/** One life of a cluster: what it holds, and what Describe does not show. */
+final class ClusterState {
+    record Answer(Instant time, SdkResponse response) {}
+
+    record Upgrade(String from, Instant ended) {}
+
+    final String name;
+    final String creator;
+    final Target target;
+    final Shelf<Nodegroup> nodegroups;
+    final Shelf<Addon> addons;
+    final Shelf<AccessEntry> entries;
+    final Shelf<List<AssociatedAccessPolicy>> policies;
+    final Shelf<PodIdentityAssociation> associations;
+    final Shelf<Insight> insights;
+    final Map<Target, Shelf<Update>> updates = new HashMap<>();
+    final Map<String, Update> updatesById = new HashMap<>();
+    final Map<Target, Update> running = new LinkedHashMap<>();
+    final Map<String, Answer> answersByToken = new HashMap<>();
+    final Set<String> mixedGroups = new HashSet<>();
+    final Set<String> entriesMadeForNodes = new HashSet<>();
+    /** Health codes of add-ons that are degraded by order. */
+    final Map<String, String> addonAilments = new HashMap<>();
+    /** For an insight's id, the add-on whose update makes it pass. */
+    final Map<String, String> insightRemedies = new TreeMap<>();
+    @Nullable Upgrade lastUpgrade;
+    private final Cloud cloud;
+
+    ClusterState(Cloud cloud, String name, String creator) {
+        this.cloud = cloud;
+        this.name = name;
+        this.creator = creator;
+        this.target = Target.ofCluster(name);
+        this.nodegroups = new Shelf<>(cloud);
+        this.addons = new Shelf<>(cloud);
+        this.entries = new Shelf<>(cloud);
+        this.policies = new Shelf<>(cloud);
+        this.associations = new Shelf<>(cloud);
+        this.insights = new Shelf<>(cloud);
+    }
+
+    Cluster cluster() {
+        return cloud.clusters.get(name);
+    }
+
+    String version() {
+        return cluster().version();
+    }
+
+    boolean hasAccessEntries() {
+        return cluster().accessConfig().authenticationMode() != AuthenticationMode.CONFIG_MAP;
+    }
+
+    boolean hasNodes() {
+        return nodegroups.all().stream().anyMatch(group -> Nodegroups.isUp(group) && group.scalingConfig().desiredSize() > 0);
+    }
+
+    Nodegroup nodegroup(String group) {
+        return nodegroups.find(group).orElseThrow(() -> noNodegroup(group));
+    }
+
+    Addon addon(String addon) {
+        return addons.find(addon).orElseThrow(() -> noAddon(addon));
+    }
+
+    AwsServiceException noNodegroup(String group) {
+        return Refusals.notFound("No node group found for name: " + group + ".");
+    }
+
+    AwsServiceException noAddon(String addon) {
+        return Refusals.notFound("No addon: " + addon + " found in cluster: " + name);
+    }
+
+    Shelf<Update> updatesOf(Target owner) {
+        return updates.computeIfAbsent(owner, absent -> new Shelf<>(cloud));
+    }
+
+    void requireActive() {
+        if (cluster().status() != ClusterStatus.ACTIVE) {
+            throw notActive();
+        }
+    }
+
+    void requireCreated() {
+        if (cluster().status() != ClusterStatus.UPDATING) {
+            requireActive();
+        }
+    }
+
+    /** For writes to node groups and add-ons. */
+    void requireRoomForChild(String updateType) {
+        requireCreated();
+        if (cloud.has(Quirk.CLUSTER_UPDATE_BLOCKS_CHILDREN)) {
+            requireNoUpdate(updateType, target);
+        }
+    }
+
+    void requireNoUpdate(String updateType, Target owner) {
+        Update update = running.get(owner);
+        if (update != null) {
+            throw Refusals.inUse("Cannot " + updateType + " because cluster " + name + " currently has update " + update.id() + " in progress");
+        }
+    }
+
+    private AwsServiceException notActive() {
+        return Refusals.invalidRequest("Cluster '" + name + "' is not in ACTIVE status");
+    }
+}
