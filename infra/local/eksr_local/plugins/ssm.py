@@ -10,8 +10,8 @@ from moto.ssm.models import Parameter, ssm_backends
 
 from eksr_local import ACCOUNT, REGION
 
-AMAZON_LINUX = {f"1.{minor}": f"1.{minor}.0-20251101" for minor in range(29, 35)}
-BOTTLEROCKET = "1.50.0-80378023"
+AMAZON_LINUX = {f"1.{minor}": f"1.{minor}.5-20251007" for minor in range(29, 35)}
+BOTTLEROCKET = "1.49.0-713f44ce"
 
 
 def _releases() -> Iterator[tuple[str, str]]:
