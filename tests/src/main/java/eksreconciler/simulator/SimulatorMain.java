@@ -1,6 +1,7 @@
 package eksreconciler.simulator;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import eksreconciler.simulator.account.LocalStack;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.simulator.wire.SimulatorServer;
@@ -39,8 +40,9 @@ public final class SimulatorMain {
         if (!port.matches("\\d{1,5}")) {
             throw new IllegalArgumentException("--port needs a port number");
         }
-        Optional<LocalStack> aws =
-                Optional.ofNullable(options.get("--aws-endpoint")).map(URI::create).map(LocalStack::new);
+        Optional<LocalStack> aws = Optional.ofNullable(options.get("--aws-endpoint"))
+                .map(URI::create)
+                .map(LocalStack::new);
         Simulator simulator = new Simulator(
                 InstantSource.system(),
                 System.nanoTime(),

@@ -30,13 +30,18 @@ public final class Ec2View implements Ec2Client {
     @Override
     public DescribeSubnetsResponse describeSubnets(DescribeSubnetsRequest request) {
         return reads.call("DescribeSubnets", request, () -> {
-            List<String> missing = request.subnetIds().stream().filter(id -> account.subnet(id).isEmpty()).toList();
+            List<String> missing = request.subnetIds().stream()
+                    .filter(id -> account.subnet(id).isEmpty())
+                    .toList();
             if (!missing.isEmpty()) {
-                throw error("InvalidSubnetID.NotFound", "The subnet ID '" + String.join(", ", missing) + "' does not exist");
+                throw error(
+                        "InvalidSubnetID.NotFound",
+                        "The subnet ID '" + String.join(", ", missing) + "' does not exist");
             }
             return DescribeSubnetsResponse.builder()
                     .subnets(account.subnets().stream()
-                            .filter(subnet -> request.subnetIds().isEmpty() || request.subnetIds().contains(subnet.id()))
+                            .filter(subnet -> request.subnetIds().isEmpty()
+                                    || request.subnetIds().contains(subnet.id()))
                             .filter(subnet -> request.filters().stream().allMatch(filter -> matches(filter, subnet)))
                             .map(Ec2View::describe)
                             .toList())
@@ -50,27 +55,38 @@ public final class Ec2View implements Ec2Client {
             if (!request.filters().isEmpty()) {
                 throw new UnsupportedOperationException("Launch template filters are not simulated");
             }
-            List<String> named = Stream.concat(request.launchTemplateIds().stream(), request.launchTemplateNames().stream()).toList();
+            List<String> named = Stream.concat(
+                            request.launchTemplateIds().stream(), request.launchTemplateNames().stream())
+                    .toList();
             return DescribeLaunchTemplatesResponse.builder()
-                    .launchTemplates((named.isEmpty() ? account.templateNames() : named).stream()
-                            .map(template -> summarize(template, request.launchTemplateIds().contains(template)))
-                            .toList())
+                    .launchTemplates((named.isEmpty() ? account.templateNames() : named)
+                            .stream()
+                                    .map(template -> summarize(
+                                            template,
+                                            request.launchTemplateIds().contains(template)))
+                                    .toList())
                     .build();
         });
     }
 
     @Override
-    public DescribeLaunchTemplateVersionsResponse describeLaunchTemplateVersions(DescribeLaunchTemplateVersionsRequest request) {
+    public DescribeLaunchTemplateVersionsResponse describeLaunchTemplateVersions(
+            DescribeLaunchTemplateVersionsRequest request) {
         return reads.call("DescribeLaunchTemplateVersions", request, () -> {
             boolean byId = request.launchTemplateId() != null;
             if (byId == (request.launchTemplateName() != null)) {
-                throw error("InvalidParameterCombination", "Specify either the launch template ID or the launch template name.");
+                throw error(
+                        "InvalidParameterCombination",
+                        "Specify either the launch template ID or the launch template name.");
             }
             String template = byId ? request.launchTemplateId() : request.launchTemplateName();
             List<Account.Template> all = versions(template, byId);
             List<Account.Template> chosen = request.versions().isEmpty()
                     ? all
-                    : request.versions().stream().map(version -> version(template, version)).distinct().toList();
+                    : request.versions().stream()
+                            .map(version -> version(template, version))
+                            .distinct()
+                            .toList();
             return DescribeLaunchTemplateVersionsResponse.builder()
                     .launchTemplateVersions(chosen.stream().map(this::describe).toList())
                     .build();
@@ -113,7 +129,8 @@ public final class Ec2View implements Ec2Client {
         if (versions.isEmpty()) {
             throw error(
                     byId ? "InvalidLaunchTemplateId.NotFound" : "InvalidLaunchTemplateName.NotFoundException",
-                    "The specified launch template, with template " + (byId ? "ID " : "name ") + template + ", does not exist.");
+                    "The specified launch template, with template " + (byId ? "ID " : "name ") + template
+                            + ", does not exist.");
         }
         return versions;
     }
@@ -126,12 +143,16 @@ public final class Ec2View implements Ec2Client {
     }
 
     private static boolean matches(Filter filter, Account.Subnet subnet) {
-        return filter.values().contains(switch (filter.name()) {
-            case "subnet-id" -> subnet.id();
-            case "vpc-id" -> subnet.vpcId();
-            case "availability-zone" -> subnet.zone();
-            default -> throw new UnsupportedOperationException("The filter " + filter.name() + " is not simulated");
-        });
+        return filter.values()
+                .contains(
+                        switch (filter.name()) {
+                            case "subnet-id" -> subnet.id();
+                            case "vpc-id" -> subnet.vpcId();
+                            case "availability-zone" -> subnet.zone();
+                            default ->
+                                throw new UnsupportedOperationException(
+                                        "The filter " + filter.name() + " is not simulated");
+                        });
     }
 
     private static AwsServiceException error(String code, String message) {

@@ -19,12 +19,21 @@ public final class IamView implements IamClient {
     @Override
     public GetRoleResponse getRole(GetRoleRequest request) {
         String name = request.roleName();
-        return reads.call("GetRole", request, () -> account.roleArn(name)
-                .map(arn -> GetRoleResponse.builder()
-                        .role(role -> role.roleName(name).arn(arn).path(arn.substring(arn.indexOf('/'), arn.lastIndexOf('/') + 1)))
-                        .build())
-                .orElseThrow(() -> Refusals.of(
-                        NoSuchEntityException.builder(), "Iam", 404, "NoSuchEntity", "The role with name " + name + " cannot be found.")));
+        return reads.call(
+                "GetRole",
+                request,
+                () -> account.roleArn(name)
+                        .map(arn -> GetRoleResponse.builder()
+                                .role(role -> role.roleName(name)
+                                        .arn(arn)
+                                        .path(arn.substring(arn.indexOf('/'), arn.lastIndexOf('/') + 1)))
+                                .build())
+                        .orElseThrow(() -> Refusals.of(
+                                NoSuchEntityException.builder(),
+                                "Iam",
+                                404,
+                                "NoSuchEntity",
+                                "The role with name " + name + " cannot be found.")));
     }
 
     @Override

@@ -19,6 +19,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eventbridge.EventBridgeClient;
+import software.amazon.awssdk.services.eventbridge.model.PutEventsRequestEntry;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.ssm.SsmClient;
 import software.amazon.awssdk.services.sts.StsClient;
@@ -46,9 +47,11 @@ public final class LocalStack {
 
     public Optional<String> callerOf(String accessKey) {
         try {
-            return Optional.of(callers.computeIfAbsent(accessKey, key -> sts.getCallerIdentity(
-                            request -> request.overrideConfiguration(override -> override.credentialsProvider(credentials(key))))
-                    .arn()));
+            return Optional.of(callers.computeIfAbsent(
+                    accessKey,
+                    key -> sts.getCallerIdentity(request -> request.overrideConfiguration(
+                                    override -> override.credentialsProvider(credentials(key))))
+                            .arn()));
         } catch (SdkException e) {
             return Optional.empty();
         }
@@ -58,11 +61,13 @@ public final class LocalStack {
     public void publish(Event event) {
         publisher.execute(() -> {
             try {
-                eventBridge.putEvents(request -> request.entries(entry -> entry.source(Event.SOURCE)
+                eventBridge.putEvents(request -> request.entries(PutEventsRequestEntry.builder()
+                        .source(Event.SOURCE)
                         .detailType(event.detailType())
                         .time(event.time())
                         .resources(event.resources())
-                        .detail(event.detail().toString())));
+                        .detail(event.detail().toString())
+                        .build()));
             } catch (SdkException e) {
                 System.err.println("Dropped the event '" + event.detailType() + "': " + e.getMessage());
             }

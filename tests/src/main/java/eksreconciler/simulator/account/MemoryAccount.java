@@ -56,12 +56,18 @@ public final class MemoryAccount implements Account {
     /** Makes the template if it is new. As in EC2, the default version stays 1 until it is set. */
     public Template addTemplateVersion(String name, @Nullable String imageId, @Nullable String instanceType) {
         return addTemplateVersion(
-                name, ResponseLaunchTemplateData.builder().imageId(imageId).instanceType(instanceType).build());
+                name,
+                ResponseLaunchTemplateData.builder()
+                        .imageId(imageId)
+                        .instanceType(instanceType)
+                        .build());
     }
 
     public synchronized Template addTemplateVersion(String name, ResponseLaunchTemplateData data) {
         List<Template> versions = templates.computeIfAbsent(name, absent -> new ArrayList<>());
-        String id = versions.isEmpty() ? "lt-%017x".formatted(++templatesMade) : versions.get(0).id();
+        String id = versions.isEmpty()
+                ? "lt-%017x".formatted(++templatesMade)
+                : versions.get(0).id();
         Template version = new Template(id, name, versions.size() + 1L, data);
         versions.add(version);
         return version;
@@ -97,10 +103,13 @@ public final class MemoryAccount implements Account {
         }
         String number = switch (version) {
             case "$Latest" -> Integer.toString(versions.size());
-            case "$Default" -> defaultVersions.getOrDefault(versions.get(0).name(), 1L).toString();
+            case "$Default" ->
+                defaultVersions.getOrDefault(versions.get(0).name(), 1L).toString();
             default -> version;
         };
-        return versions.stream().filter(each -> Long.toString(each.version()).equals(number)).findFirst();
+        return versions.stream()
+                .filter(each -> Long.toString(each.version()).equals(number))
+                .findFirst();
     }
 
     @Override
@@ -110,7 +119,8 @@ public final class MemoryAccount implements Account {
 
     synchronized List<Template> versions(String idOrName) {
         return templates.values().stream()
-                .filter(all -> all.get(0).id().equals(idOrName) || all.get(0).name().equals(idOrName))
+                .filter(all ->
+                        all.get(0).id().equals(idOrName) || all.get(0).name().equals(idOrName))
                 .findFirst()
                 .map(List::copyOf)
                 .orElse(List.of());

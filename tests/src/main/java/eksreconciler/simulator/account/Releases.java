@@ -33,7 +33,9 @@ public final class Releases {
     }
 
     Optional<String> parameter(String name) {
-        return Optional.ofNullable(published.get(name)).or(() -> account.parameter(name)).or(() -> builtIn(name));
+        return Optional.ofNullable(published.get(name))
+                .or(() -> account.parameter(name))
+                .or(() -> builtIn(name));
     }
 
     private static Optional<String> builtIn(String name) {

@@ -24,23 +24,29 @@ record RemoteAccount(Ec2Client ec2, IamClient iam, SsmClient ssm) implements Acc
 
     @Override
     public boolean hasRole(String roleArn) {
-        return found(() -> iam.getRole(request -> request.roleName(Arns.lastSegment(roleArn)))).isPresent();
+        return found(() -> iam.getRole(request -> request.roleName(Arns.lastSegment(roleArn))))
+                .isPresent();
     }
 
     @Override
     public Optional<Template> template(String idOrName, String version) {
         boolean byId = idOrName.matches("lt-[0-9a-f]{8,}");
-        return found(() -> ec2.describeLaunchTemplateVersions(request -> request.launchTemplateId(byId ? idOrName : null)
-                        .launchTemplateName(byId ? null : idOrName)
-                        .versions(version)))
+        return found(() ->
+                        ec2.describeLaunchTemplateVersions(request -> request.launchTemplateId(byId ? idOrName : null)
+                                .launchTemplateName(byId ? null : idOrName)
+                                .versions(version)))
                 .flatMap(response -> response.launchTemplateVersions().stream().findFirst())
                 .map(found -> new Template(
-                        found.launchTemplateId(), found.launchTemplateName(), found.versionNumber(), found.launchTemplateData()));
+                        found.launchTemplateId(),
+                        found.launchTemplateName(),
+                        found.versionNumber(),
+                        found.launchTemplateData()));
     }
 
     @Override
     public Optional<String> parameter(String name) {
-        return found(() -> ssm.getParameter(request -> request.name(name))).map(response -> response.parameter().value());
+        return found(() -> ssm.getParameter(request -> request.name(name)))
+                .map(response -> response.parameter().value());
     }
 
     /** LocalStack answers 500 for some things that are missing, and 501 for a service that is switched off. */

@@ -20,13 +20,24 @@ public final class SsmView implements SsmClient {
     @Override
     public GetParameterResponse getParameter(GetParameterRequest request) {
         String name = request.name();
-        return reads.call("GetParameter", request, () -> releases.parameter(name)
-                .map(value -> GetParameterResponse.builder()
-                        .parameter(parameter -> parameter.name(name).type("String").value(value).version(1L)
-                                .arn("arn:aws:ssm:" + Arns.REGION + "::parameter" + name))
-                        .build())
-                .orElseThrow(() -> Refusals.of(
-                        ParameterNotFoundException.builder(), "Ssm", 400, "ParameterNotFound", "Parameter " + name + " not found.")));
+        return reads.call(
+                "GetParameter",
+                request,
+                () -> releases.parameter(name)
+                        .map(value -> GetParameterResponse.builder()
+                                .parameter(parameter -> parameter
+                                        .name(name)
+                                        .type("String")
+                                        .value(value)
+                                        .version(1L)
+                                        .arn("arn:aws:ssm:" + Arns.REGION + "::parameter" + name))
+                                .build())
+                        .orElseThrow(() -> Refusals.of(
+                                ParameterNotFoundException.builder(),
+                                "Ssm",
+                                400,
+                                "ParameterNotFound",
+                                "Parameter " + name + " not found.")));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.simulator.Quota;
@@ -32,21 +33,33 @@ record AccessEntries(Cloud cloud) {
     private static final Pattern PRINCIPAL = Pattern.compile("arn:aws[\\w-]*:iam::(\\d{12}):(root|(?:role|user)/.+)");
     private static final List<String> RESERVED_USERNAMES = List.of("system:", "eks:", "aws:", "amazon:", "iam:");
     private static final Map<String, List<String>> GROUPS_BY_TYPE = Map.of(
-            STANDARD, List.of(),
-            "EC2", List.of("system:nodes"),
-            "EC2_LINUX", List.of("system:nodes"),
-            "HYBRID_LINUX", List.of("system:nodes"),
-            "EC2_WINDOWS", List.of("eks:kube-proxy-windows", "system:nodes"),
-            "FARGATE_LINUX", List.of("system:node-proxier", "system:nodes"));
+            STANDARD,
+            List.of(),
+            "EC2",
+            List.of("system:nodes"),
+            "EC2_LINUX",
+            List.of("system:nodes"),
+            "HYBRID_LINUX",
+            List.of("system:nodes"),
+            "EC2_WINDOWS",
+            List.of("eks:kube-proxy-windows", "system:nodes"),
+            "FARGATE_LINUX",
+            List.of("system:node-proxier", "system:nodes"));
 
     CreateAccessEntryResponse create(CreateAccessEntryRequest request) {
         ClusterState cluster = cluster(request.clusterName());
         String principal = String.valueOf(request.principalArn());
         require(PRINCIPAL.matcher(principal).matches(), "The principalArn parameter format is not valid");
-        require(!principal.contains(":role/aws-service-role/"), "The specified principalArn is invalid: service-linked roles are not supported.");
-        require(!principal.startsWith(Arns.role("")) || cloud.seesRole(principal), "The specified principalArn is invalid: invalid principal.");
+        require(
+                !principal.contains(":role/aws-service-role/"),
+                "The specified principalArn is invalid: service-linked roles are not supported.");
+        require(
+                !principal.startsWith(Arns.role("")) || cloud.seesRole(principal),
+                "The specified principalArn is invalid: invalid principal.");
         String type = Objects.requireNonNullElse(request.type(), STANDARD);
-        require(GROUPS_BY_TYPE.containsKey(type), "The type parameter must be one of " + new TreeSet<>(GROUPS_BY_TYPE.keySet()));
+        require(
+                GROUPS_BY_TYPE.containsKey(type),
+                "The type parameter must be one of " + new TreeSet<>(GROUPS_BY_TYPE.keySet()));
         requireIdentity(type, request.username(), request.kubernetesGroups());
         Tagging.validate(request.tags());
         if (cluster.entries.find(principal).isPresent()) {
@@ -58,7 +71,9 @@ record AccessEntries(Cloud cloud) {
         if (type.equals(STANDARD)) {
             entry.kubernetesGroups(List.copyOf(request.kubernetesGroups()));
         }
-        return CreateAccessEntryResponse.builder().accessEntry(store(cluster, entry)).build();
+        return CreateAccessEntryResponse.builder()
+                .accessEntry(store(cluster, entry))
+                .build();
     }
 
     UpdateAccessEntryResponse update(UpdateAccessEntryRequest request) {
@@ -71,9 +86,12 @@ record AccessEntries(Cloud cloud) {
             if (request.hasKubernetesGroups() || resets) {
                 entry.kubernetesGroups(List.copyOf(request.kubernetesGroups()));
             }
-            entry.username(Objects.requireNonNullElse(request.username(), resets ? username(before.principalArn(), STANDARD) : before.username()));
+            entry.username(Objects.requireNonNullElse(
+                    request.username(), resets ? username(before.principalArn(), STANDARD) : before.username()));
         }
-        return UpdateAccessEntryResponse.builder().accessEntry(store(cluster, entry)).build();
+        return UpdateAccessEntryResponse.builder()
+                .accessEntry(store(cluster, entry))
+                .build();
     }
 
     DeleteAccessEntryResponse delete(DeleteAccessEntryRequest request) {
@@ -83,7 +101,10 @@ record AccessEntries(Cloud cloud) {
     }
 
     DescribeAccessEntryResponse describe(DescribeAccessEntryRequest request) {
-        AccessEntry entry = cluster(request.clusterName()).entries.read(request.principalArn()).orElseThrow(AccessEntries::missing);
+        AccessEntry entry = cluster(request.clusterName())
+                .entries
+                .read(request.principalArn())
+                .orElseThrow(AccessEntries::missing);
         return DescribeAccessEntryResponse.builder().accessEntry(entry).build();
     }
 
@@ -93,15 +114,21 @@ record AccessEntries(Cloud cloud) {
         Page<AccessEntry> page = cluster.entries.list(
                 request.nextToken(),
                 request.maxResults(),
-                entry -> policy == null || cluster.policies.find(entry.principalArn()).orElse(List.of()).stream().anyMatch(each -> each.policyArn().equals(policy)));
-        return ListAccessEntriesResponse.builder().accessEntries(page.map(AccessEntry::principalArn)).nextToken(page.next()).build();
+                entry -> policy == null
+                        || cluster.policies.find(entry.principalArn()).orElse(List.of()).stream()
+                                .anyMatch(each -> each.policyArn().equals(policy)));
+        return ListAccessEntriesResponse.builder()
+                .accessEntries(page.map(AccessEntry::principalArn))
+                .nextToken(page.next())
+                .build();
     }
 
     /** The cluster, if its authentication mode has access entries. */
     ClusterState cluster(String name) {
         ClusterState cluster = cloud.cluster(name);
         if (!cluster.hasAccessEntries()) {
-            throw Refusals.invalidRequest("The cluster's authentication mode must be set to one of [API, API_AND_CONFIG_MAP] to perform this operation.");
+            throw Refusals.invalidRequest(
+                    "The cluster's authentication mode must be set to one of [API, API_AND_CONFIG_MAP] to perform this operation.");
         }
         return cluster;
     }
@@ -140,7 +167,8 @@ record AccessEntries(Cloud cloud) {
     }
 
     static AwsServiceException missing() {
-        return Refusals.notFound("The specified principalArn could not be found. You can view your available access entries with 'list-access-entries'.");
+        return Refusals.notFound(
+                "The specified principalArn could not be found. You can view your available access entries with 'list-access-entries'.");
     }
 
     private static String username(String principal, String type) {
@@ -148,13 +176,20 @@ record AccessEntries(Cloud cloud) {
             return type.startsWith("EC2_") ? "system:node:{{EC2PrivateDNSName}}" : "system:node:{{SessionName}}";
         }
         return principal.contains(":role/")
-                ? "arn:aws:sts::" + principal.split(":")[4] + ":assumed-role/" + Arns.lastSegment(principal) + "/{{SessionName}}"
+                ? "arn:aws:sts::" + principal.split(":")[4] + ":assumed-role/" + Arns.lastSegment(principal)
+                        + "/{{SessionName}}"
                 : principal;
     }
 
     private static void requireIdentity(String type, @Nullable String username, List<String> groups) {
-        require(type.equals(STANDARD) || (username == null && groups.isEmpty()), "An access entry of type " + type + " cannot have a username or kubernetesGroups");
-        require(username == null || RESERVED_USERNAMES.stream().noneMatch(username::startsWith), "The username must not start with any of " + RESERVED_USERNAMES);
-        groups.forEach(group -> require(!group.startsWith("system:"), "The kubernetes group name " + group + " is invalid, it cannot start with system:"));
+        require(
+                type.equals(STANDARD) || (username == null && groups.isEmpty()),
+                "An access entry of type " + type + " cannot have a username or kubernetesGroups");
+        require(
+                username == null || RESERVED_USERNAMES.stream().noneMatch(username::startsWith),
+                "The username must not start with any of " + RESERVED_USERNAMES);
+        groups.forEach(group -> require(
+                !group.startsWith("system:"),
+                "The kubernetes group name " + group + " is invalid, it cannot start with system:"));
     }
 }

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Arns;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +25,20 @@ record AccessPolicies(Cloud cloud) {
     static final String PREFIX = "arn:aws:eks::aws:cluster-access-policy/";
 
     private static final List<String> OFFERED = Stream.of(
-                    "Admin", "AdminView", "AutoNode", "BlockStorage", "ClusterAdmin", "ClusterInsights", "Compute", "Edit", "Hybrid",
-                    "LoadBalancing", "Networking", "SecretAdmin", "SecretReader", "View")
+                    "Admin",
+                    "AdminView",
+                    "AutoNode",
+                    "BlockStorage",
+                    "ClusterAdmin",
+                    "ClusterInsights",
+                    "Compute",
+                    "Edit",
+                    "Hybrid",
+                    "LoadBalancing",
+                    "Networking",
+                    "SecretAdmin",
+                    "SecretReader",
+                    "View")
             .map(name -> PREFIX + "AmazonEKS" + name + "Policy")
             .toList();
 
@@ -33,13 +46,20 @@ record AccessPolicies(Cloud cloud) {
     AssociateAccessPolicyResponse associate(AssociateAccessPolicyRequest request) {
         ClusterState cluster = new AccessEntries(cloud).cluster(request.clusterName());
         AccessEntry entry = AccessEntries.entry(cluster, request.principalArn());
-        require(entry.type().equals(AccessEntries.STANDARD) || entry.type().equals("EC2"), "This operation can only be performed on Access Entries with a type of \"STANDARD\".");
+        require(
+                entry.type().equals(AccessEntries.STANDARD) || entry.type().equals("EC2"),
+                "This operation can only be performed on Access Entries with a type of \"STANDARD\".");
         if (!OFFERED.contains(String.valueOf(request.policyArn()))) {
-            throw Refusals.notFound("The specified policyArn could not be found. You can view available access policies with 'list-access-policies'.");
+            throw Refusals.notFound(
+                    "The specified policyArn could not be found. You can view available access policies with 'list-access-policies'.");
         }
         AccessScope scope = request.accessScope();
-        require(scope != null && AccessScopeType.knownValues().contains(scope.type()), "The accessScope type must be cluster or namespace");
-        require((scope.type() == AccessScopeType.CLUSTER) == scope.namespaces().isEmpty(), "Namespaces must be specified for an accessScope of type namespace, and only for that type");
+        require(
+                scope != null && AccessScopeType.knownValues().contains(scope.type()),
+                "The accessScope type must be cluster or namespace");
+        require(
+                (scope.type() == AccessScopeType.CLUSTER) == scope.namespaces().isEmpty(),
+                "Namespaces must be specified for an accessScope of type namespace, and only for that type");
         return AssociateAccessPolicyResponse.builder()
                 .clusterName(cluster.name)
                 .principalArn(entry.principalArn())
@@ -60,7 +80,8 @@ record AccessPolicies(Cloud cloud) {
 
     ListAssociatedAccessPoliciesResponse listAssociated(ListAssociatedAccessPoliciesRequest request) {
         ClusterState cluster = new AccessEntries(cloud).cluster(request.clusterName());
-        List<AssociatedAccessPolicy> all = cluster.policies.read(request.principalArn()).orElseThrow(AccessEntries::missing);
+        List<AssociatedAccessPolicy> all =
+                cluster.policies.read(request.principalArn()).orElseThrow(AccessEntries::missing);
         Page<AssociatedAccessPolicy> page = Page.of(cloud, all, request.nextToken(), request.maxResults());
         return ListAssociatedAccessPoliciesResponse.builder()
                 .clusterName(cluster.name)
@@ -73,7 +94,10 @@ record AccessPolicies(Cloud cloud) {
     ListAccessPoliciesResponse list(ListAccessPoliciesRequest request) {
         Page<String> page = Page.of(cloud, OFFERED, request.nextToken(), request.maxResults());
         return ListAccessPoliciesResponse.builder()
-                .accessPolicies(page.map(arn -> AccessPolicy.builder().arn(arn).name(Arns.lastSegment(arn)).build()))
+                .accessPolicies(page.map(arn -> AccessPolicy.builder()
+                        .arn(arn)
+                        .name(Arns.lastSegment(arn))
+                        .build()))
                 .nextToken(page.next())
                 .build();
     }
@@ -81,11 +105,17 @@ record AccessPolicies(Cloud cloud) {
     AssociatedAccessPolicy put(ClusterState cluster, String principal, String policyArn, AccessScope scope) {
         AssociatedAccessPolicy policy = AssociatedAccessPolicy.builder()
                 .policyArn(policyArn)
-                .accessScope(scope.toBuilder().namespaces(List.copyOf(scope.namespaces())).build())
+                .accessScope(scope.toBuilder()
+                        .namespaces(List.copyOf(scope.namespaces()))
+                        .build())
                 .associatedAt(cloud.timestamp())
                 .modifiedAt(cloud.timestamp())
                 .build();
-        cluster.policies.change(principal, before -> Stream.concat(before.stream().filter(each -> !each.policyArn().equals(policyArn)), Stream.of(policy)).toList());
+        cluster.policies.change(
+                principal,
+                before -> Stream.concat(
+                                before.stream().filter(each -> !each.policyArn().equals(policyArn)), Stream.of(policy))
+                        .toList());
         return policy;
     }
 }

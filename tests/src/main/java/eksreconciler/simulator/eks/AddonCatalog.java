@@ -40,28 +40,38 @@ public final class AddonCatalog {
 
     synchronized DescribeAddonVersionsResponse describeVersions(Cloud cloud, DescribeAddonVersionsRequest request) {
         List<AddonInfo> all = products.values().stream()
-                .filter(product -> request.addonName() == null || request.addonName().equals(product.name()))
+                .filter(product ->
+                        request.addonName() == null || request.addonName().equals(product.name()))
                 .filter(product -> request.types().isEmpty() || request.types().contains(product.type()))
                 .map(product -> product.describe(request.kubernetesVersion()))
                 .filter(info -> request.owners().isEmpty() || request.owners().contains(info.owner()))
-                .filter(info -> request.publishers().isEmpty() || request.publishers().contains(info.publisher()))
+                .filter(info ->
+                        request.publishers().isEmpty() || request.publishers().contains(info.publisher()))
                 .filter(info -> !info.addonVersions().isEmpty())
                 .toList();
         Page<AddonInfo> page = Page.of(cloud, all, request.nextToken(), request.maxResults());
-        return DescribeAddonVersionsResponse.builder().addons(page.items()).nextToken(page.next()).build();
+        return DescribeAddonVersionsResponse.builder()
+                .addons(page.items())
+                .nextToken(page.next())
+                .build();
     }
 
     synchronized DescribeAddonConfigurationResponse describeConfiguration(DescribeAddonConfigurationRequest request) {
         AddonProduct product = products.get(String.valueOf(request.addonName()));
-        if (product == null || product.versions().stream().noneMatch(version -> version.name().equals(request.addonVersion()))) {
-            throw Refusals.notFound("Addon " + request.addonName() + " with version " + request.addonVersion() + " is not found");
+        if (product == null
+                || product.versions().stream()
+                        .noneMatch(version -> version.name().equals(request.addonVersion()))) {
+            throw Refusals.notFound(
+                    "Addon " + request.addonName() + " with version " + request.addonVersion() + " is not found");
         }
         return DescribeAddonConfigurationResponse.builder()
                 .addonName(product.name())
                 .addonVersion(request.addonVersion())
                 .configurationSchema(product.schema())
                 .podIdentityConfiguration(Stream.ofNullable(product.serviceAccount())
-                        .map(account -> AddonPodIdentityConfiguration.builder().serviceAccount(account).build())
+                        .map(account -> AddonPodIdentityConfiguration.builder()
+                                .serviceAccount(account)
+                                .build())
                         .toList())
                 .build();
     }

@@ -20,14 +20,19 @@ record AddonHealthChecks(Cloud cloud) {
                 Addon checked = settle(cluster, addon);
                 if (!checked.equals(addon)) {
                     cluster.addons.put(addon.addonName(), checked);
-                    cloud.events().addon(checked.status() == AddonStatus.ACTIVE ? "Health Restored" : "Health Degraded", checked);
+                    cloud.events()
+                            .addon(
+                                    checked.status() == AddonStatus.ACTIVE ? "Health Restored" : "Health Degraded",
+                                    checked);
                 }
             }
         }
     }
 
     Addon settle(ClusterState cluster, Addon addon) {
-        Optional<String> code = lacksNodes(cluster, addon) ? Optional.of(NO_REPLICAS) : Optional.ofNullable(cluster.addonAilments.get(addon.addonName()));
+        Optional<String> code = lacksNodes(cluster, addon)
+                ? Optional.of(NO_REPLICAS)
+                : Optional.ofNullable(cluster.addonAilments.get(addon.addonName()));
         return withState(addon, code.isPresent() ? AddonStatus.DEGRADED : AddonStatus.ACTIVE, code);
     }
 
@@ -36,26 +41,39 @@ record AddonHealthChecks(Cloud cloud) {
     }
 
     /** The health code with which applying the add-on's manifests fails, if it does. */
-    Optional<String> installFailure(ClusterState cluster, String name, @Nullable ResolveConflicts mode, boolean installed) {
+    Optional<String> installFailure(
+            ClusterState cluster, String name, @Nullable ResolveConflicts mode, boolean installed) {
         if (mode == ResolveConflicts.OVERWRITE) {
             cloud.faults.addonConflicts.remove(cluster.name, name);
-        } else if (cloud.faults.addonConflicts.has(cluster.name, name) && !(installed && mode == ResolveConflicts.PRESERVE)) {
+        } else if (cloud.faults.addonConflicts.has(cluster.name, name)
+                && !(installed && mode == ResolveConflicts.PRESERVE)) {
             return Optional.of(CONFLICT);
         }
         return cloud.faults.addonFailures.take(cluster.name, name);
     }
 
     static Addon withState(Addon addon, AddonStatus status, Optional<String> code) {
-        List<AddonIssue> issues = code.map(each -> AddonIssue.builder().code(each).message(message(each, addon.addonName())).build()).stream().toList();
-        return addon.toBuilder().status(status).health(health -> health.issues(issues)).build();
+        List<AddonIssue> issues =
+                code
+                        .map(each -> AddonIssue.builder()
+                                .code(each)
+                                .message(message(each, addon.addonName()))
+                                .build())
+                        .stream()
+                        .toList();
+        return addon.toBuilder()
+                .status(status)
+                .health(health -> health.issues(issues))
+                .build();
     }
 
     static String message(String code, String addon) {
         String workload = addon.equals("vpc-cni") ? "DaemonSet.apps aws-node" : "Deployment.apps " + addon;
         return switch (code) {
-            case CONFLICT -> "Conflicts found when trying to apply. Will not continue due to resolve conflicts mode. Conflicts:\n"
-                    + workload + " - .metadata.labels.app.kubernetes.io/version\n"
-                    + workload + " - .spec.template.spec.containers[0].image";
+            case CONFLICT ->
+                "Conflicts found when trying to apply. Will not continue due to resolve conflicts mode. Conflicts:\n"
+                        + workload + " - .metadata.labels.app.kubernetes.io/version\n"
+                        + workload + " - .spec.template.spec.containers[0].image";
             case NO_REPLICAS -> "The add-on is unhealthy because it doesn't have the desired number of replicas.";
             default -> "The add-on " + addon + " reports " + code;
         };

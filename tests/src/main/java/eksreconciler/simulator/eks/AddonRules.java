@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -29,7 +30,8 @@ record AddonRules(Cloud cloud, AddonProduct product) {
     String version(ClusterState cluster, @Nullable String version) {
         if (version == null) {
             return product.defaultVersion(cluster.version())
-                    .orElseThrow(() -> Refusals.invalidParameter("Addon " + product.name() + " specified is not supported in " + cluster.version() + " kubernetes version"));
+                    .orElseThrow(() -> Refusals.invalidParameter("Addon " + product.name()
+                            + " specified is not supported in " + cluster.version() + " kubernetes version"));
         }
         require(product.versionsFor(cluster.version()).contains(version), "Addon version specified is not supported");
         return version;
@@ -37,31 +39,49 @@ record AddonRules(Cloud cloud, AddonProduct product) {
 
     void role(@Nullable String roleArn) {
         if (roleArn != null) {
-            require(roleArn.startsWith("arn:") && roleArn.length() <= 255, "serviceAccountRoleArn must be the ARN of an IAM role, 1 to 255 characters long");
+            require(
+                    roleArn.startsWith("arn:") && roleArn.length() <= 255,
+                    "serviceAccountRoleArn must be the ARN of an IAM role, 1 to 255 characters long");
             require(cloud.seesRole(roleArn), "Role provided in the request does not exist");
         }
     }
 
     /** Returns the values as they read back. */
-    @Nullable String configuration(@Nullable String values) {
+    @Nullable
+    String configuration(@Nullable String values) {
         if (values == null || values.isBlank()) {
             return null;
         }
         Schema schema = SCHEMAS.computeIfAbsent(
-                product.schema(), text -> SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_6).getSchema(text));
+                product.schema(),
+                text -> SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_6)
+                        .getSchema(text));
         List<?> errors = schema.validate(parse(values));
-        require(errors.isEmpty(), "ConfigurationValue provided in request is not supported: Json schema validation failed with error: " + errors);
+        require(
+                errors.isEmpty(),
+                "ConfigurationValue provided in request is not supported: Json schema validation failed with error: "
+                        + errors);
         return cloud.has(Quirk.CONFIGURATION_ECHO_TRIMMED) ? values.strip() : values;
     }
 
     void podIdentities(ClusterState cluster, @Nullable String ownerArn, List<AddonPodIdentityAssociations> wanted) {
         for (AddonPodIdentityAssociations each : wanted) {
-            require(product.serviceAccount() != null, "Pod Identity feature is not supported for addon " + product.name());
-            require(Objects.equals(each.serviceAccount(), product.serviceAccount()), "Service account " + each.serviceAccount() + " in pod identity configuration is not supported for addon " + product.name());
-            require(each.roleArn() != null && cloud.seesRole(each.roleArn()), "Role provided in the request does not exist");
-            Optional<PodIdentityAssociation> existing = PodIdentities.find(cluster, product.namespace(), each.serviceAccount());
-            if (existing.isPresent() && (ownerArn == null || !ownerArn.equals(existing.get().ownerArn()))) {
-                throw Refusals.inUse("Association already exists: " + existing.get().associationId());
+            require(
+                    product.serviceAccount() != null,
+                    "Pod Identity feature is not supported for addon " + product.name());
+            require(
+                    Objects.equals(each.serviceAccount(), product.serviceAccount()),
+                    "Service account " + each.serviceAccount()
+                            + " in pod identity configuration is not supported for addon " + product.name());
+            require(
+                    each.roleArn() != null && cloud.seesRole(each.roleArn()),
+                    "Role provided in the request does not exist");
+            Optional<PodIdentityAssociation> existing =
+                    PodIdentities.find(cluster, product.namespace(), each.serviceAccount());
+            if (existing.isPresent()
+                    && (ownerArn == null || !ownerArn.equals(existing.get().ownerArn()))) {
+                throw Refusals.inUse(
+                        "Association already exists: " + existing.get().associationId());
             }
         }
     }
@@ -72,7 +92,8 @@ record AddonRules(Cloud cloud, AddonProduct product) {
                     ? JSON.readTree(values)
                     : JSON.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(values));
         } catch (JsonProcessingException | YamlEngineException | IllegalArgumentException e) {
-            throw Refusals.invalidParameter("ConfigurationValue provided in request is not in valid JSON or YAML format");
+            throw Refusals.invalidParameter(
+                    "ConfigurationValue provided in request is not in valid JSON or YAML format");
         }
     }
 }

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Quirk;
@@ -30,19 +31,25 @@ record Addons(Cloud cloud) {
         String name = request.addonName();
         AddonProduct product = cloud.catalog().product(name);
         Optional<Addon> failed = cluster.addons.find(name);
-        if (failed.isPresent() && !(failed.get().status() == AddonStatus.CREATE_FAILED && cloud.has(Quirk.FAILED_ADDON_CREATE_ACCEPTS_CREATE))) {
+        if (failed.isPresent()
+                && !(failed.get().status() == AddonStatus.CREATE_FAILED
+                        && cloud.has(Quirk.FAILED_ADDON_CREATE_ACCEPTS_CREATE))) {
             throw Refusals.inUse("Addon already exists.");
         }
         ResolveConflicts mode = request.resolveConflicts();
         require(
-                mode != ResolveConflicts.UNKNOWN_TO_SDK_VERSION && !(mode == ResolveConflicts.PRESERVE && cloud.has(Quirk.PRESERVE_REFUSED_ON_CREATE)),
+                mode != ResolveConflicts.UNKNOWN_TO_SDK_VERSION
+                        && !(mode == ResolveConflicts.PRESERVE && cloud.has(Quirk.PRESERVE_REFUSED_ON_CREATE)),
                 "resolveConflicts " + request.resolveConflictsAsString() + " is not supported on create");
         AddonRules rules = new AddonRules(cloud, product);
-        String arn = failed.map(Addon::addonArn).orElseGet(() -> Arns.EKS_PREFIX + "addon/" + cluster.name + "/" + name + "/" + cloud.newId());
+        String arn = failed.map(Addon::addonArn)
+                .orElseGet(() -> Arns.EKS_PREFIX + "addon/" + cluster.name + "/" + name + "/" + cloud.newId());
         rules.role(request.serviceAccountRoleArn());
         rules.podIdentities(cluster, arn, request.podIdentityAssociations());
         Tagging.validate(request.tags());
-        String namespace = Optional.ofNullable(request.namespaceConfig()).map(AddonNamespaceConfigRequest::namespace).orElse(product.namespace());
+        String namespace = Optional.ofNullable(request.namespaceConfig())
+                .map(AddonNamespaceConfigRequest::namespace)
+                .orElse(product.namespace());
         Addon draft = Addon.builder()
                 .clusterName(cluster.name)
                 .addonName(name)
@@ -62,9 +69,11 @@ record Addons(Cloud cloud) {
         later(cluster, addon, Activity.ADDON_CREATE, () -> {
             AddonHealthChecks health = new AddonHealthChecks(cloud);
             Optional<String> failure = health.installFailure(cluster, name, mode, false);
-            cluster.addons.change(name, current -> failure.isPresent()
-                    ? AddonHealthChecks.withState(current, AddonStatus.CREATE_FAILED, failure)
-                    : health.settle(cluster, current));
+            cluster.addons.change(
+                    name,
+                    current -> failure.isPresent()
+                            ? AddonHealthChecks.withState(current, AddonStatus.CREATE_FAILED, failure)
+                            : health.settle(cluster, current));
             cloud.events().addon(failure.isPresent() ? "Creation Failed" : "Creation Succeeded", addon);
         });
         return CreateAddonResponse.builder().addon(addon).build();
@@ -77,22 +86,34 @@ record Addons(Cloud cloud) {
     }
 
     ListAddonsResponse list(ListAddonsRequest request) {
-        Page<Addon> page = cloud.cluster(request.clusterName()).addons.list(request.nextToken(), request.maxResults(), addon -> true);
-        return ListAddonsResponse.builder().addons(page.map(Addon::addonName)).nextToken(page.next()).build();
+        Page<Addon> page = cloud.cluster(request.clusterName())
+                .addons
+                .list(request.nextToken(), request.maxResults(), addon -> true);
+        return ListAddonsResponse.builder()
+                .addons(page.map(Addon::addonName))
+                .nextToken(page.next())
+                .build();
     }
 
     DeleteAddonResponse delete(DeleteAddonRequest request) {
         ClusterState cluster = cloud.cluster(request.clusterName());
         String name = request.addonName();
         AddonStatus status = cluster.addon(name).status();
-        if (cloud.has(Quirk.DELETE_WHILE_BUSY_REFUSED) && Set.of(AddonStatus.CREATING, AddonStatus.UPDATING, AddonStatus.DELETING).contains(status)) {
+        if (cloud.has(Quirk.DELETE_WHILE_BUSY_REFUSED)
+                && Set.of(AddonStatus.CREATING, AddonStatus.UPDATING, AddonStatus.DELETING)
+                        .contains(status)) {
             throw Refusals.inUse("Addon " + name + " cannot be deleted as it is currently in " + status + " state");
         }
         if (status != AddonStatus.DELETING) {
             new Updates(cloud).interrupt(cluster, Target.ofAddon(cluster.name, name));
             cluster.addons.unmask(name);
-            cluster.addons.change(name, addon -> AddonHealthChecks.withState(addon, AddonStatus.DELETING, Optional.empty()));
-            later(cluster, cluster.addon(name), Activity.ADDON_DELETE, () -> finishDelete(cluster, cluster.addon(name), Boolean.TRUE.equals(request.preserve())));
+            cluster.addons.change(
+                    name, addon -> AddonHealthChecks.withState(addon, AddonStatus.DELETING, Optional.empty()));
+            later(
+                    cluster,
+                    cluster.addon(name),
+                    Activity.ADDON_DELETE,
+                    () -> finishDelete(cluster, cluster.addon(name), Boolean.TRUE.equals(request.preserve())));
         }
         return DeleteAddonResponse.builder().addon(cluster.addon(name)).build();
     }
@@ -114,9 +135,13 @@ record Addons(Cloud cloud) {
 
     /** Runs the action when the activity ends, if this very add-on still has its present status. */
     private void later(ClusterState cluster, Addon addon, Activity activity, Runnable action) {
-        cloud.after(cloud.settings.duration(activity, Target.ofAddon(cluster.name, addon.addonName())), cluster, () -> cluster.addons
-                .find(addon.addonName())
-                .filter(current -> current.addonArn().equals(addon.addonArn()) && current.status() == addon.status())
-                .ifPresent(current -> action.run()));
+        cloud.after(
+                cloud.settings.duration(activity, Target.ofAddon(cluster.name, addon.addonName())),
+                cluster,
+                () -> cluster.addons
+                        .find(addon.addonName())
+                        .filter(current ->
+                                current.addonArn().equals(addon.addonArn()) && current.status() == addon.status())
+                        .ifPresent(current -> action.run()));
     }
 }

@@ -14,7 +14,10 @@ record AutomaticEntries(Cloud cloud) {
             addStandard(cluster, cluster.creator, "AmazonEKSClusterAdminPolicy");
         }
         if (cloud.has(Quirk.SERVICE_ROLE_HAS_ENTRY)) {
-            addStandard(cluster, Arns.role("aws-service-role/eks.amazonaws.com/AWSServiceRoleForAmazonEKS"), "AmazonEKSClusterInsightsPolicy");
+            addStandard(
+                    cluster,
+                    Arns.role("aws-service-role/eks.amazonaws.com/AWSServiceRoleForAmazonEKS"),
+                    "AmazonEKSClusterInsightsPolicy");
         }
         cluster.nodegroups.all().forEach(group -> addFor(cluster, group));
     }
@@ -22,7 +25,12 @@ record AutomaticEntries(Cloud cloud) {
     void addFor(ClusterState cluster, Nodegroup group) {
         if (cluster.hasAccessEntries() && cluster.entries.find(group.nodeRole()).isEmpty()) {
             AccessEntries entries = new AccessEntries(cloud);
-            entries.store(cluster, entries.draft(cluster, group.nodeRole(), group.amiTypeAsString().startsWith("WINDOWS") ? "EC2_WINDOWS" : "EC2_LINUX"));
+            entries.store(
+                    cluster,
+                    entries.draft(
+                            cluster,
+                            group.nodeRole(),
+                            group.amiTypeAsString().startsWith("WINDOWS") ? "EC2_WINDOWS" : "EC2_LINUX"));
             cluster.entriesMadeForNodes.add(group.nodeRole());
         }
     }
@@ -30,7 +38,9 @@ record AutomaticEntries(Cloud cloud) {
     /** Call once the group is gone. */
     void removeFor(ClusterState cluster, Nodegroup group) {
         String role = group.nodeRole();
-        if (cluster.entriesMadeForNodes.contains(role) && cluster.nodegroups.all().stream().noneMatch(other -> other.nodeRole().equals(role))) {
+        if (cluster.entriesMadeForNodes.contains(role)
+                && cluster.nodegroups.all().stream()
+                        .noneMatch(other -> other.nodeRole().equals(role))) {
             AccessEntries.remove(cluster, role);
         }
     }
@@ -38,6 +48,11 @@ record AutomaticEntries(Cloud cloud) {
     private void addStandard(ClusterState cluster, String principal, String policy) {
         AccessEntries entries = new AccessEntries(cloud);
         entries.store(cluster, entries.draft(cluster, principal, AccessEntries.STANDARD));
-        new AccessPolicies(cloud).put(cluster, principal, AccessPolicies.PREFIX + policy, AccessScope.builder().type(AccessScopeType.CLUSTER).build());
+        new AccessPolicies(cloud)
+                .put(
+                        cluster,
+                        principal,
+                        AccessPolicies.PREFIX + policy,
+                        AccessScope.builder().type(AccessScopeType.CLUSTER).build());
     }
 }

@@ -44,7 +44,8 @@ public final class Cloud {
     private final AddonCatalog catalog = new AddonCatalog();
     private final Events events;
     private final List<Call> journal = new ArrayList<>();
-    private final PriorityQueue<Task> agenda = new PriorityQueue<>(Comparator.comparing(Task::due).thenComparingLong(Task::order));
+    private final PriorityQueue<Task> agenda =
+            new PriorityQueue<>(Comparator.comparing(Task::due).thenComparingLong(Task::order));
     private long tasksMade;
     private Instant now;
     private boolean advancing;
@@ -176,7 +177,9 @@ public final class Cloud {
 
     AwsServiceException noCluster(@Nullable String name) {
         String message = "No cluster found for name: " + name + ".";
-        return has(Quirk.MISSING_CLUSTER_IS_CLIENT_EXCEPTION) ? Refusals.clientError(message) : Refusals.notFound(message);
+        return has(Quirk.MISSING_CLUSTER_IS_CLIENT_EXCEPTION)
+                ? Refusals.clientError(message)
+                : Refusals.notFound(message);
     }
 
     boolean seesRole(String roleArn) {

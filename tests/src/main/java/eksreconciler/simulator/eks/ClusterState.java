@@ -49,7 +49,10 @@ final class ClusterState {
     final Map<String, String> addonAilments = new HashMap<>();
     /** For an insight's id, the add-on whose update makes it pass. */
     final Map<String, String> insightRemedies = new TreeMap<>();
-    @Nullable Upgrade lastUpgrade;
+
+    @Nullable
+    Upgrade lastUpgrade;
+
     private final Cloud cloud;
 
     ClusterState(Cloud cloud, String name, String creator) {
@@ -78,7 +81,9 @@ final class ClusterState {
     }
 
     boolean hasNodes() {
-        return nodegroups.all().stream().anyMatch(group -> Nodegroups.isUp(group) && group.scalingConfig().desiredSize() > 0);
+        return nodegroups.all().stream()
+                .anyMatch(
+                        group -> Nodegroups.isUp(group) && group.scalingConfig().desiredSize() > 0);
     }
 
     Nodegroup nodegroup(String group) {
@@ -124,7 +129,8 @@ final class ClusterState {
     void requireNoUpdate(String updateType, Target owner) {
         Update update = running.get(owner);
         if (update != null) {
-            throw Refusals.inUse("Cannot " + updateType + " because cluster " + name + " currently has update " + update.id() + " in progress");
+            throw Refusals.inUse("Cannot " + updateType + " because cluster " + name + " currently has update "
+                    + update.id() + " in progress");
         }
     }
 

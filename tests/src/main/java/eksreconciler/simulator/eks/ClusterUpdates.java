@@ -2,6 +2,7 @@ package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.KubernetesVersions.minor;
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Quirk;
@@ -47,7 +48,9 @@ record ClusterUpdates(Cloud cloud) {
             case "logging" -> logging(state, request.logging());
             case "accessConfig" -> authenticationMode(state, request.accessConfig());
             case "resourcesVpcConfig" -> endpoints(state, request.resourcesVpcConfig());
-            default -> throw Refusals.invalidParameter("The simulator cannot update " + given.fieldNames().next());
+            default ->
+                throw Refusals.invalidParameter(
+                        "The simulator cannot update " + given.fieldNames().next());
         };
         return UpdateClusterConfigResponse.builder().update(update).build();
     }
@@ -60,8 +63,12 @@ record ClusterUpdates(Cloud cloud) {
         require(KubernetesVersions.isOffered(to), "unsupported Kubernetes version " + to);
         require(!to.equals(from), "Cluster is already at the desired version " + to);
         ClusterState.Upgrade last = state.lastUpgrade;
-        boolean rollback = last != null && last.from().equals(to) && last.ended().plus(ROLLBACK_WINDOW).isAfter(cloud.now());
-        require(rollback || minor(to) == minor(from) + 1, "Unsupported Kubernetes minor version update from " + from + " to " + to);
+        boolean rollback = last != null
+                && last.from().equals(to)
+                && last.ended().plus(ROLLBACK_WINDOW).isAfter(cloud.now());
+        require(
+                rollback || minor(to) == minor(from) + 1,
+                "Unsupported Kubernetes minor version update from " + from + " to " + to);
         if (!rollback) {
             requireReady(state, to, Boolean.TRUE.equals(request.force()));
         }
@@ -78,7 +85,14 @@ record ClusterUpdates(Cloud cloud) {
 
     Update foreign(ClusterState state, Duration duration) {
         requireIdle(state, UpdateType.ENDPOINT_ACCESS_UPDATE);
-        return start(state, UpdateType.ENDPOINT_ACCESS_UPDATE, new Updates.Params(), duration, UnaryOperator.identity(), Optional.empty(), () -> {});
+        return start(
+                state,
+                UpdateType.ENDPOINT_ACCESS_UPDATE,
+                new Updates.Params(),
+                duration,
+                UnaryOperator.identity(),
+                Optional.empty(),
+                () -> {});
     }
 
     private Update logging(ClusterState state, Logging change) {
@@ -99,13 +113,17 @@ record ClusterUpdates(Cloud cloud) {
         AuthenticationMode from = state.cluster().accessConfig().authenticationMode();
         AuthenticationMode to = change.authenticationMode();
         require(
-                to != null && (MODES.indexOf(to) == MODES.indexOf(from) + 1 || (to == from && cloud.has(Quirk.UNCHANGED_AUTH_MODE_ACCEPTED))),
+                to != null
+                        && (MODES.indexOf(to) == MODES.indexOf(from) + 1
+                                || (to == from && cloud.has(Quirk.UNCHANGED_AUTH_MODE_ACCEPTED))),
                 "Unsupported authentication mode update from " + from + " to " + change.authenticationModeAsString());
         return configure(
                 state,
                 UpdateType.ACCESS_CONFIG_UPDATE,
                 new Updates.Params().add(UpdateParamType.AUTHENTICATION_MODE, "\"" + to + "\""),
-                cluster -> cluster.toBuilder().accessConfig(config -> config.authenticationMode(to)).build(),
+                cluster -> cluster.toBuilder()
+                        .accessConfig(config -> config.authenticationMode(to))
+                        .build(),
                 () -> {
                     if (from == AuthenticationMode.CONFIG_MAP && to != from) {
                         new AutomaticEntries(cloud).enable(state, true);
@@ -115,12 +133,17 @@ record ClusterUpdates(Cloud cloud) {
 
     private Update endpoints(ClusterState state, VpcConfigRequest change) {
         requireIdle(state, UpdateType.ENDPOINT_ACCESS_UPDATE);
-        require(!change.hasSubnetIds() && !change.hasSecurityGroupIds(), "The simulator cannot update subnets or security groups");
+        require(
+                !change.hasSubnetIds() && !change.hasSecurityGroupIds(),
+                "The simulator cannot update subnets or security groups");
         VpcConfigResponse before = state.cluster().resourcesVpcConfig();
         VpcConfigResponse after = before.toBuilder()
-                .endpointPublicAccess(Objects.requireNonNullElse(change.endpointPublicAccess(), before.endpointPublicAccess()))
-                .endpointPrivateAccess(Objects.requireNonNullElse(change.endpointPrivateAccess(), before.endpointPrivateAccess()))
-                .publicAccessCidrs(change.hasPublicAccessCidrs() ? change.publicAccessCidrs() : before.publicAccessCidrs())
+                .endpointPublicAccess(
+                        Objects.requireNonNullElse(change.endpointPublicAccess(), before.endpointPublicAccess()))
+                .endpointPrivateAccess(
+                        Objects.requireNonNullElse(change.endpointPrivateAccess(), before.endpointPrivateAccess()))
+                .publicAccessCidrs(
+                        change.hasPublicAccessCidrs() ? change.publicAccessCidrs() : before.publicAccessCidrs())
                 .build();
         require(!after.equals(before), "Cluster is already at the desired configuration");
         return configure(
@@ -148,41 +171,78 @@ record ClusterUpdates(Cloud cloud) {
                 .filter(group -> minor(group.version()) < oldestAllowed)
                 .map(Nodegroup::nodegroupName)
                 .toList();
-        require(lagging.isEmpty(), "Nodegroups " + String.join(",", lagging) + " must be updated to match cluster version " + state.version() + " before updating cluster version");
+        require(
+                lagging.isEmpty(),
+                "Nodegroups " + String.join(",", lagging) + " must be updated to match cluster version "
+                        + state.version() + " before updating cluster version");
         boolean failing = state.insights.all().stream()
-                .anyMatch(insight -> insight.kubernetesVersion().equals(to) && insight.insightStatus().status() == InsightStatusValue.ERROR);
+                .anyMatch(insight -> insight.kubernetesVersion().equals(to)
+                        && insight.insightStatus().status() == InsightStatusValue.ERROR);
         if (failing && !force && cloud.has(Quirk.INSIGHTS_BLOCK_UPGRADE)) {
-            throw Refusals.invalidState("Cluster has upgrade readiness insights in ERROR status. Resolve them or use the force flag.");
+            throw Refusals.invalidState(
+                    "Cluster has upgrade readiness insights in ERROR status. Resolve them or use the force flag.");
         }
     }
 
     private Optional<ErrorDetail> upgradeFailure(ClusterState state) {
         List<String> subnets = state.cluster().resourcesVpcConfig().subnetIds();
-        int free = subnets.stream().flatMap(id -> cloud.account().subnet(id).stream()).mapToInt(Account.Subnet::freeAddresses).sum();
+        int free = subnets.stream()
+                .flatMap(id -> cloud.account().subnet(id).stream())
+                .mapToInt(Account.Subnet::freeAddresses)
+                .sum();
         if (free < 5) {
-            return Optional.of(Updates.error("InsufficientFreeAddresses", "The cluster's subnets do not have enough free IP addresses", subnets));
+            return Optional.of(Updates.error(
+                    "InsufficientFreeAddresses",
+                    "The cluster's subnets do not have enough free IP addresses",
+                    subnets));
         }
-        return cloud.faults.upgradeFailures.take(state.name, state.name)
+        return cloud.faults
+                .upgradeFailures
+                .take(state.name, state.name)
                 .map(code -> Updates.error(code, "The control plane could not be updated", List.of(state.name)));
     }
 
-    private Update configure(ClusterState state, UpdateType type, Updates.Params params, UnaryOperator<Cluster> change, Runnable afterwards) {
-        return start(state, type, params, cloud.settings.duration(Activity.CLUSTER_CONFIG, state.target), change, Optional.empty(), afterwards);
+    private Update configure(
+            ClusterState state,
+            UpdateType type,
+            Updates.Params params,
+            UnaryOperator<Cluster> change,
+            Runnable afterwards) {
+        return start(
+                state,
+                type,
+                params,
+                cloud.settings.duration(Activity.CLUSTER_CONFIG, state.target),
+                change,
+                Optional.empty(),
+                afterwards);
     }
 
     private Update start(
-            ClusterState state, UpdateType type, Updates.Params params, Duration duration,
-            UnaryOperator<Cluster> change, Optional<ErrorDetail> failure, Runnable afterSuccess) {
+            ClusterState state,
+            UpdateType type,
+            Updates.Params params,
+            Duration duration,
+            UnaryOperator<Cluster> change,
+            Optional<ErrorDetail> failure,
+            Runnable afterSuccess) {
         Updates updates = new Updates(cloud);
         Update update = updates.open(state, state.target, type, params);
-        UnaryOperator<Cluster> active = cluster -> cluster.toBuilder().status(ClusterStatus.ACTIVE).build();
+        UnaryOperator<Cluster> active =
+                cluster -> cluster.toBuilder().status(ClusterStatus.ACTIVE).build();
         updates.showProgress(
-                state, state.target, cloud.clusters, duration,
-                cluster -> cluster.toBuilder().status(ClusterStatus.UPDATING).build(), active, updates.preview(change));
+                state,
+                state.target,
+                cloud.clusters,
+                duration,
+                cluster -> cluster.toBuilder().status(ClusterStatus.UPDATING).build(),
+                active,
+                updates.preview(change));
         cloud.events().cluster("Update Started", state.name, type);
         updates.whileRunning(state, state.target, duration, () -> {
             cloud.clusters.unmask(state.name);
-            cloud.clusters.change(state.name, cluster -> active.apply(failure.isPresent() ? cluster : change.apply(cluster)));
+            cloud.clusters.change(
+                    state.name, cluster -> active.apply(failure.isPresent() ? cluster : change.apply(cluster)));
             if (failure.isEmpty()) {
                 afterSuccess.run();
             }

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.Account;
@@ -33,7 +34,9 @@ record Clusters(Cloud cloud) {
 
     CreateClusterResponse create(CreateClusterRequest request) {
         String name = request.name();
-        require(name != null && NAME.matcher(name).matches(), "The name parameter contains invalid characters. It should begin with letter or digit and can have any of the following characters: the set of Unicode letters, digits, hyphens and underscores.");
+        require(
+                name != null && NAME.matcher(name).matches(),
+                "The name parameter contains invalid characters. It should begin with letter or digit and can have any of the following characters: the set of Unicode letters, digits, hyphens and underscores.");
         if (cloud.states.containsKey(name)) {
             throw Refusals.inUse("Cluster already exists with name: " + name);
         }
@@ -41,9 +44,14 @@ record Clusters(Cloud cloud) {
         require(KubernetesVersions.isOffered(version), "unsupported Kubernetes version " + version);
         require(request.roleArn() != null, "roleArn is required");
         Tagging.validate(request.tags());
-        CreateAccessConfigRequest access = Objects.requireNonNullElseGet(request.accessConfig(), () -> CreateAccessConfigRequest.builder().build());
-        AuthenticationMode mode = Objects.requireNonNullElse(access.authenticationMode(), AuthenticationMode.CONFIG_MAP);
-        require(mode != AuthenticationMode.UNKNOWN_TO_SDK_VERSION, "Invalid authentication mode " + access.authenticationModeAsString());
+        CreateAccessConfigRequest access = Objects.requireNonNullElseGet(
+                request.accessConfig(),
+                () -> CreateAccessConfigRequest.builder().build());
+        AuthenticationMode mode =
+                Objects.requireNonNullElse(access.authenticationMode(), AuthenticationMode.CONFIG_MAP);
+        require(
+                mode != AuthenticationMode.UNKNOWN_TO_SDK_VERSION,
+                "Invalid authentication mode " + access.authenticationModeAsString());
         String id = cloud.newHex();
         Cluster cluster = Cluster.builder()
                 .name(name)
@@ -56,7 +64,8 @@ record Clusters(Cloud cloud) {
                 .certificateAuthority(authority -> authority.data("c2ltdWxhdGVk"))
                 .roleArn(request.roleArn())
                 .resourcesVpcConfig(network(request.resourcesVpcConfig()))
-                .kubernetesNetworkConfig(network -> network.ipFamily(IpFamily.IPV4).serviceIpv4Cidr("10.100.0.0/16"))
+                .kubernetesNetworkConfig(
+                        network -> network.ipFamily(IpFamily.IPV4).serviceIpv4Cidr("10.100.0.0/16"))
                 .logging(LogTypes.describe(LogTypes.apply(Set.of(), request.logging())))
                 .accessConfig(config -> config.authenticationMode(mode))
                 .upgradePolicy(policy -> policy.supportType(SupportType.EXTENDED))
@@ -69,7 +78,8 @@ record Clusters(Cloud cloud) {
         cloud.blueprints.put(name, request);
         cloud.clusters.put(name, cluster);
         if (state.hasAccessEntries()) {
-            new AutomaticEntries(cloud).enable(state, !Boolean.FALSE.equals(access.bootstrapClusterCreatorAdminPermissions()));
+            new AutomaticEntries(cloud)
+                    .enable(state, !Boolean.FALSE.equals(access.bootstrapClusterCreatorAdminPermissions()));
         }
         cloud.events().cluster("Creation Started", name, null);
         cloud.after(cloud.settings.duration(Activity.CLUSTER_CREATE, state.target), state, () -> {
@@ -88,7 +98,10 @@ record Clusters(Cloud cloud) {
 
     ListClustersResponse list(ListClustersRequest request) {
         Page<Cluster> page = cloud.clusters.list(request.nextToken(), request.maxResults(), cluster -> true);
-        return ListClustersResponse.builder().clusters(page.map(Cluster::name)).nextToken(page.next()).build();
+        return ListClustersResponse.builder()
+                .clusters(page.map(Cluster::name))
+                .nextToken(page.next())
+                .build();
     }
 
     DeleteClusterResponse delete(DeleteClusterRequest request) {
@@ -110,7 +123,8 @@ record Clusters(Cloud cloud) {
     }
 
     private void setStatus(String name, ClusterStatus status) {
-        cloud.clusters.change(name, cluster -> cluster.toBuilder().status(status).build());
+        cloud.clusters.change(
+                name, cluster -> cluster.toBuilder().status(status).build());
     }
 
     private VpcConfigResponse network(@Nullable VpcConfigRequest request) {
@@ -118,8 +132,12 @@ record Clusters(Cloud cloud) {
             throw Refusals.invalidParameter("subnetIds is required");
         }
         List<Account.Subnet> subnets = subnets(cloud, request.subnetIds());
-        require(subnets.stream().map(Account.Subnet::vpcId).distinct().count() == 1, "Subnets specified must belong to the same VPC");
-        require(subnets.stream().map(Account.Subnet::zone).distinct().count() > 1, "Subnets specified must be in at least two different AZs");
+        require(
+                subnets.stream().map(Account.Subnet::vpcId).distinct().count() == 1,
+                "Subnets specified must belong to the same VPC");
+        require(
+                subnets.stream().map(Account.Subnet::zone).distinct().count() > 1,
+                "Subnets specified must be in at least two different AZs");
         return VpcConfigResponse.builder()
                 .vpcId(subnets.get(0).vpcId())
                 .subnetIds(request.subnetIds())
@@ -133,8 +151,13 @@ record Clusters(Cloud cloud) {
 
     static List<Account.Subnet> subnets(Cloud cloud, List<String> ids) {
         return ids.stream()
-                .map(id -> cloud.account().subnet(id).orElseThrow(() -> Refusals.invalidParameter(
-                        "The subnet ID '" + id + "' does not exist (Service: AmazonEC2; Status Code: 400; Error Code: InvalidSubnetID.NotFound)")))
+                .map(
+                        id -> cloud.account()
+                                .subnet(id)
+                                .orElseThrow(
+                                        () -> Refusals.invalidParameter(
+                                                "The subnet ID '" + id
+                                                        + "' does not exist (Service: AmazonEC2; Status Code: 400; Error Code: InvalidSubnetID.NotFound)")))
                 .toList();
     }
 }

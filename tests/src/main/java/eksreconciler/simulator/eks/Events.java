@@ -28,6 +28,7 @@ public final class Events {
     private final Cloud cloud;
     /** Its own source of ids, so that listening changes nothing else. */
     private final Random random;
+
     private final List<Consumer<Event>> listeners = new ArrayList<>();
 
     Events(Cloud cloud, Random random) {
@@ -51,10 +52,14 @@ public final class Events {
 
     void addon(String what, Addon addon) {
         if (isHeard()) {
-            emit("EKS Addon " + what, List.of(addon.addonArn()), JsonNodeFactory.instance.objectNode()
-                    .put("clusterName", addon.clusterName())
-                    .put("addonName", addon.addonName())
-                    .put("addonVersion", addon.addonVersion()));
+            emit(
+                    "EKS Addon " + what,
+                    List.of(addon.addonArn()),
+                    JsonNodeFactory.instance
+                            .objectNode()
+                            .put("clusterName", addon.clusterName())
+                            .put("addonName", addon.addonName())
+                            .put("addonVersion", addon.addonVersion()));
         }
     }
 
@@ -62,7 +67,8 @@ public final class Events {
         if (!isHeard() || (!call.accepted() && cloud.has(Quirk.REFUSED_CALLS_EMIT_NO_EVENT))) {
             return;
         }
-        ObjectNode detail = JsonNodeFactory.instance.objectNode()
+        ObjectNode detail = JsonNodeFactory.instance
+                .objectNode()
                 .put("eventVersion", "1.10")
                 .put("eventTime", call.time().truncatedTo(ChronoUnit.SECONDS).toString())
                 .put("eventSource", "eks.amazonaws.com")
@@ -78,7 +84,8 @@ public final class Events {
         detail.set("responseElements", response == null ? detail.nullNode() : SdkJson.write(response));
         AwsServiceException refusal = call.refusal();
         if (refusal != null) {
-            detail.put("errorCode", refusal.awsErrorDetails().errorCode()).put("errorMessage", refusal.awsErrorDetails().errorMessage());
+            detail.put("errorCode", refusal.awsErrorDetails().errorCode())
+                    .put("errorMessage", refusal.awsErrorDetails().errorMessage());
         }
         emit("AWS API Call via CloudTrail", List.of(), detail);
     }
@@ -103,12 +110,21 @@ public final class Events {
         String name = Arns.lastSegment(principal);
         if (!principal.contains(":role/")) {
             identity.put("arn", caller);
-            return caller.endsWith(":root") ? identity.put("type", "Root") : identity.put("type", "IAMUser").put("userName", name);
+            return caller.endsWith(":root")
+                    ? identity.put("type", "Root")
+                    : identity.put("type", "IAMUser").put("userName", name);
         }
-        String session = principal.equals(caller) ? "arn:aws:sts::" + Arns.ACCOUNT + ":assumed-role/" + name + "/session" : caller;
-        identity.put("type", "AssumedRole").put("arn", session)
-                .putObject("sessionContext").putObject("sessionIssuer")
-                .put("type", "Role").put("arn", principal).put("accountId", Arns.ACCOUNT).put("userName", name);
+        String session = principal.equals(caller)
+                ? "arn:aws:sts::" + Arns.ACCOUNT + ":assumed-role/" + name + "/session"
+                : caller;
+        identity.put("type", "AssumedRole")
+                .put("arn", session)
+                .putObject("sessionContext")
+                .putObject("sessionIssuer")
+                .put("type", "Role")
+                .put("arn", principal)
+                .put("accountId", Arns.ACCOUNT)
+                .put("userName", name);
         return identity;
     }
 

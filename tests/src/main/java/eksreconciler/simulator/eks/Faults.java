@@ -27,7 +27,16 @@ final class Faults {
     int callsPerSecond = Integer.MAX_VALUE;
 
     void clear() {
-        Stream.of(budgets, rollFailures, createFailures, deletionBlockers, addonConflicts, addonFailures, upgradeFailures, disturbances, heldReplies)
+        Stream.of(
+                        budgets,
+                        rollFailures,
+                        createFailures,
+                        deletionBlockers,
+                        addonConflicts,
+                        addonFailures,
+                        upgradeFailures,
+                        disturbances,
+                        heldReplies)
                 .forEach(Orders::clear);
         disturbanceRates.clear();
         brokenImages.clear();

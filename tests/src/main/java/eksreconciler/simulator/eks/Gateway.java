@@ -69,7 +69,8 @@ public final class Gateway {
         return new Door() {
             @Override
             @SuppressWarnings("unchecked") // A replayed answer is to the same operation.
-            public <Q extends SdkRequest, R extends SdkResponse> R call(String operation, Q request, Function<Q, R> handler) {
+            public <Q extends SdkRequest, R extends SdkResponse> R call(
+                    String operation, Q request, Function<Q, R> handler) {
                 return (R) deliver(cloud.get(() -> receive(caller, operation, request, () -> handler.apply(request))));
             }
         };
@@ -78,7 +79,8 @@ public final class Gateway {
     public Door backstage() {
         return new Door() {
             @Override
-            public <Q extends SdkRequest, R extends SdkResponse> R call(String operation, Q request, Function<Q, R> handler) {
+            public <Q extends SdkRequest, R extends SdkResponse> R call(
+                    String operation, Q request, Function<Q, R> handler) {
                 return cloud.backstage(() -> {
                     cloud.caller = Arns.DEFAULT_CALLER;
                     return handler.apply(request);
@@ -97,10 +99,21 @@ public final class Gateway {
                             throw denial(caller, service, operation);
                         }
                         R response = answer.get();
-                        cloud.journal().add(new Call(cloud.now(), caller, service, operation, request, response, null, false, false));
+                        cloud.journal()
+                                .add(new Call(
+                                        cloud.now(),
+                                        caller,
+                                        service,
+                                        operation,
+                                        request,
+                                        response,
+                                        null,
+                                        false,
+                                        false));
                         return response;
                     } catch (AwsServiceException e) {
-                        cloud.journal().add(new Call(cloud.now(), caller, service, operation, request, null, e, false, false));
+                        cloud.journal()
+                                .add(new Call(cloud.now(), caller, service, operation, request, null, e, false, false));
                         throw e;
                     }
                 });
@@ -142,7 +155,8 @@ public final class Gateway {
     private SdkResponse deliver(Outcome outcome) {
         outcome.hold().ifPresent(wait);
         if (outcome.disturbance() == Disturbance.LOST_REPLY) {
-            throw SdkClientException.create("Unable to execute HTTP request: Connection reset", new IOException("Connection reset"));
+            throw SdkClientException.create(
+                    "Unable to execute HTTP request: Connection reset", new IOException("Connection reset"));
         }
         if (outcome.disturbance() == Disturbance.SERVER_ERROR_AFTER_LANDING) {
             throw Refusals.serverError("Internal server error");
@@ -172,9 +186,10 @@ public final class Gateway {
 
     private @Nullable AwsServiceException refusalFor(Disturbance disturbance, String caller, String operation) {
         return switch (disturbance) {
-            case THROTTLED -> cloud.has(Quirk.THROTTLING_IS_UNMODELLED)
-                    ? Refusals.unmodelled(429, "TooManyRequestsException", "Too Many Requests")
-                    : Refusals.throttled();
+            case THROTTLED ->
+                cloud.has(Quirk.THROTTLING_IS_UNMODELLED)
+                        ? Refusals.unmodelled(429, "TooManyRequestsException", "Too Many Requests")
+                        : Refusals.throttled();
             case SERVER_ERROR -> Refusals.serverError("Internal server error");
             case UNAVAILABLE -> Refusals.unavailable();
             case ACCESS_DENIED -> denial(caller, "eks", operation);
@@ -187,7 +202,13 @@ public final class Gateway {
         String message = "User: " + caller + " is not authorized to perform: " + action
                 + " because no identity-based policy allows the " + action + " action";
         return switch (service) {
-            case "ec2" -> Refusals.of(Ec2Exception.builder(), "Ec2", 403, "UnauthorizedOperation", "You are not authorized to perform this operation. " + message);
+            case "ec2" ->
+                Refusals.of(
+                        Ec2Exception.builder(),
+                        "Ec2",
+                        403,
+                        "UnauthorizedOperation",
+                        "You are not authorized to perform this operation. " + message);
             case "iam" -> Refusals.of(IamException.builder(), "Iam", 403, "AccessDenied", message);
             case "ssm" -> Refusals.of(SsmException.builder(), "Ssm", 400, "AccessDeniedException", message);
             default -> Refusals.accessDenied(message);

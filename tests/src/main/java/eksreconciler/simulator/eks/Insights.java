@@ -18,19 +18,26 @@ import software.amazon.awssdk.services.eks.model.ListInsightsResponse;
 record Insights(Cloud cloud) {
     /** Returns the insight's id. */
     String set(ClusterState cluster, String name, String version, InsightStatusValue status) {
-        String id = UUID.nameUUIDFromBytes((name + "/" + version).getBytes(StandardCharsets.UTF_8)).toString();
+        String id = UUID.nameUUIDFromBytes((name + "/" + version).getBytes(StandardCharsets.UTF_8))
+                .toString();
         cluster.insightRemedies.remove(id);
-        cluster.insights.put(id, Insight.builder()
-                .id(id)
-                .name(name)
-                .category(Category.UPGRADE_READINESS)
-                .kubernetesVersion(version)
-                .description("Checks the cluster's readiness for Kubernetes " + version + ": " + name)
-                .recommendation("Resolve the findings before upgrading to Kubernetes " + version + ".")
-                .insightStatus(each -> each.status(status).reason(status == InsightStatusValue.PASSING ? "No issues detected." : name + " reports a problem."))
-                .lastRefreshTime(cloud.timestamp())
-                .lastTransitionTime(cloud.timestamp())
-                .build());
+        cluster.insights.put(
+                id,
+                Insight.builder()
+                        .id(id)
+                        .name(name)
+                        .category(Category.UPGRADE_READINESS)
+                        .kubernetesVersion(version)
+                        .description("Checks the cluster's readiness for Kubernetes " + version + ": " + name)
+                        .recommendation("Resolve the findings before upgrading to Kubernetes " + version + ".")
+                        .insightStatus(each -> each.status(status)
+                                .reason(
+                                        status == InsightStatusValue.PASSING
+                                                ? "No issues detected."
+                                                : name + " reports a problem."))
+                        .lastRefreshTime(cloud.timestamp())
+                        .lastTransitionTime(cloud.timestamp())
+                        .build());
         return id;
     }
 
@@ -47,18 +54,28 @@ record Insights(Cloud cloud) {
     }
 
     ListInsightsResponse list(ListInsightsRequest request) {
-        InsightsFilter filter = Objects.requireNonNullElseGet(request.filter(), () -> InsightsFilter.builder().build());
-        Page<Insight> page = cloud.cluster(request.clusterName()).insights.list(
-                request.nextToken(),
-                request.maxResults(),
-                insight -> allows(filter.categories(), insight.category())
-                        && allows(filter.kubernetesVersions(), insight.kubernetesVersion())
-                        && allows(filter.statuses(), insight.insightStatus().status()));
-        return ListInsightsResponse.builder().insights(page.map(Insights::summary)).nextToken(page.next()).build();
+        InsightsFilter filter = Objects.requireNonNullElseGet(
+                request.filter(), () -> InsightsFilter.builder().build());
+        Page<Insight> page = cloud.cluster(request.clusterName())
+                .insights
+                .list(
+                        request.nextToken(),
+                        request.maxResults(),
+                        insight -> allows(filter.categories(), insight.category())
+                                && allows(filter.kubernetesVersions(), insight.kubernetesVersion())
+                                && allows(
+                                        filter.statuses(),
+                                        insight.insightStatus().status()));
+        return ListInsightsResponse.builder()
+                .insights(page.map(Insights::summary))
+                .nextToken(page.next())
+                .build();
     }
 
     DescribeInsightResponse describe(DescribeInsightRequest request) {
-        Insight insight = cloud.cluster(request.clusterName()).insights.read(request.id())
+        Insight insight = cloud.cluster(request.clusterName())
+                .insights
+                .read(request.id())
                 .orElseThrow(() -> Refusals.notFound("No insight found for ID: " + request.id()));
         return DescribeInsightResponse.builder().insight(insight).build();
     }

@@ -42,25 +42,36 @@ public final class KubernetesVersions {
     }
 
     private static double[] numbers(String version) {
-        return NOT_DIGITS.splitAsStream(version).filter(part -> !part.isEmpty()).mapToDouble(Double::parseDouble).toArray();
+        return NOT_DIGITS
+                .splitAsStream(version)
+                .filter(part -> !part.isEmpty())
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 
+    @SuppressWarnings("deprecation") // EKS still serves the older status field.
     static DescribeClusterVersionsResponse describe(Cloud cloud, DescribeClusterVersionsRequest request) {
         List<ClusterVersionInformation> versions = OFFERED.stream()
                 .sorted(Comparator.reverseOrder())
-                .filter(version -> request.clusterVersions().isEmpty() || request.clusterVersions().contains(version))
+                .filter(version -> request.clusterVersions().isEmpty()
+                        || request.clusterVersions().contains(version))
                 .filter(version -> !Boolean.TRUE.equals(request.defaultOnly()) || version.equals(DEFAULT))
                 .map(KubernetesVersions::information)
                 .filter(each -> request.versionStatus() == null || request.versionStatus() == each.versionStatus())
                 .filter(each -> request.status() == null || request.status() == each.status())
                 .toList();
         Page<ClusterVersionInformation> page = Page.of(cloud, versions, request.nextToken(), request.maxResults());
-        return DescribeClusterVersionsResponse.builder().clusterVersions(page.items()).nextToken(page.next()).build();
+        return DescribeClusterVersionsResponse.builder()
+                .clusterVersions(page.items())
+                .nextToken(page.next())
+                .build();
     }
 
     /** Support status is fixed, so that no test depends on the date. */
+    @SuppressWarnings("deprecation")
     private static ClusterVersionInformation information(String version) {
-        ZonedDateTime released = LocalDate.parse(RELEASE_DATES.get(OFFERED.indexOf(version))).atStartOfDay(ZoneOffset.UTC);
+        ZonedDateTime released =
+                LocalDate.parse(RELEASE_DATES.get(OFFERED.indexOf(version))).atStartOfDay(ZoneOffset.UTC);
         boolean standard = minor(version) >= 32;
         return ClusterVersionInformation.builder()
                 .clusterVersion(version)

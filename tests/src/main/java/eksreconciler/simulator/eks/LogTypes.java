@@ -20,7 +20,8 @@ final class LogTypes {
         Set<LogType> mentioned = EnumSet.noneOf(LogType.class);
         for (LogSetup setup : change == null ? List.<LogSetup>of() : change.clusterLogging()) {
             for (LogType type : setup.types()) {
-                Refusals.require(type != LogType.UNKNOWN_TO_SDK_VERSION, "Invalid log type in " + setup.typesAsStrings());
+                Refusals.require(
+                        type != LogType.UNKNOWN_TO_SDK_VERSION, "Invalid log type in " + setup.typesAsStrings());
                 Refusals.require(mentioned.add(type), "Log type " + type + " is specified more than once");
                 if (Boolean.TRUE.equals(setup.enabled())) {
                     result.add(type);
@@ -37,7 +38,10 @@ final class LogTypes {
                 .clusterLogging(Stream.of(true, false)
                         .map(on -> LogSetup.builder()
                                 .enabled(on)
-                                .types(LogType.knownValues().stream().sorted().filter(type -> enabled.contains(type) == on).toList())
+                                .types(LogType.knownValues().stream()
+                                        .sorted()
+                                        .filter(type -> enabled.contains(type) == on)
+                                        .toList())
                                 .build())
                         .filter(setup -> !setup.types().isEmpty())
                         .toList())

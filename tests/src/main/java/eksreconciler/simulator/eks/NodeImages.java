@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.account.Account;
 import java.util.List;
 import java.util.Objects;
@@ -17,22 +18,42 @@ record NodeImages(Cloud cloud) {
     private static final Pattern WINDOWS_SUFFIX = Pattern.compile("-\\d{4}\\.\\d\\d\\.\\d\\d");
 
     Account.Template template(LaunchTemplateSpecification reference, List<String> instanceTypes) {
-        require((reference.id() == null) != (reference.name() == null), "Either provide launch template ID or launch template name in the request.");
+        require(
+                (reference.id() == null) != (reference.name() == null),
+                "Either provide launch template ID or launch template name in the request.");
         String template = reference.id() != null ? reference.id() : reference.name();
         String version = Objects.requireNonNullElse(reference.version(), "$Default");
-        Account.Template found = cloud.account().template(template, version)
-                .orElseThrow(() -> Refusals.invalidParameter("Launch template could not be found : " + template + " version " + version + " does not exist"));
+        Account.Template found = cloud.account()
+                .template(template, version)
+                .orElseThrow(() -> Refusals.invalidParameter("Launch template could not be found : " + template
+                        + " version " + version + " does not exist"));
         ResponseLaunchTemplateData data = found.data();
-        require(data.instanceType() == null || instanceTypes.isEmpty(), "Cannot specify instance types in launch template and API request");
-        require(data.iamInstanceProfile() == null, "Launch template " + template + " should not specify an instance profile. The noderole in your request will be used to construct an instance profile.");
-        require(data.networkInterfaces().stream().allMatch(each -> each.subnetId() == null), "Launch template " + template + " should not specify a subnet.");
-        require(data.instanceMarketOptions() == null, "Launch template " + template + " should not specify instance market options.");
-        require(data.hibernationOptions() == null || !Boolean.TRUE.equals(data.hibernationOptions().configured()), "Launch template " + template + " should not enable hibernation.");
+        require(
+                data.instanceType() == null || instanceTypes.isEmpty(),
+                "Cannot specify instance types in launch template and API request");
+        require(
+                data.iamInstanceProfile() == null,
+                "Launch template " + template
+                        + " should not specify an instance profile. The noderole in your request will be used to construct an instance profile.");
+        require(
+                data.networkInterfaces().stream().allMatch(each -> each.subnetId() == null),
+                "Launch template " + template + " should not specify a subnet.");
+        require(
+                data.instanceMarketOptions() == null,
+                "Launch template " + template + " should not specify instance market options.");
+        require(
+                data.hibernationOptions() == null
+                        || !Boolean.TRUE.equals(data.hibernationOptions().configured()),
+                "Launch template " + template + " should not enable hibernation.");
         return found;
     }
 
     static LaunchTemplateSpecification describe(Account.Template template) {
-        return LaunchTemplateSpecification.builder().id(template.id()).name(template.name()).version(Long.toString(template.version())).build();
+        return LaunchTemplateSpecification.builder()
+                .id(template.id())
+                .name(template.name())
+                .version(Long.toString(template.version()))
+                .build();
     }
 
     static void requireNoVersions(@Nullable String version, @Nullable String release) {
@@ -42,19 +63,23 @@ record NodeImages(Cloud cloud) {
 
     /** The release asked for, or else the newest. */
     String release(String amiType, String version, @Nullable String release) {
-        require(!amiType.startsWith("AL2_") || KubernetesVersions.hasAmazonLinux2(version), "AMI Type " + amiType + " is only supported for kubernetes versions 1.32 or earlier");
+        require(
+                !amiType.startsWith("AL2_") || KubernetesVersions.hasAmazonLinux2(version),
+                "AMI Type " + amiType + " is only supported for kubernetes versions 1.32 or earlier");
         if (release == null) {
             return cloud.releases().newest(amiType, version);
         }
         Pattern suffix = amiType.startsWith("WINDOWS") ? WINDOWS_SUFFIX : LINUX_SUFFIX;
         boolean valid = amiType.startsWith("BOTTLEROCKET")
                 ? BOTTLEROCKET_RELEASE.matcher(release).matches()
-                : release.startsWith(version) && suffix.matcher(release.substring(version.length())).matches();
+                : release.startsWith(version)
+                        && suffix.matcher(release.substring(version.length())).matches();
         require(valid, "Requested release version " + release + " is not valid for kubernetes version " + version);
         return release;
     }
 
     boolean nodesCanJoin(Nodegroup group) {
-        return !cloud.faults.brokenImages.contains(group.releaseVersion()) && NodegroupRules.kubeletStartsWith(group.labels());
+        return !cloud.faults.brokenImages.contains(group.releaseVersion())
+                && NodegroupRules.kubeletStartsWith(group.labels());
     }
 }

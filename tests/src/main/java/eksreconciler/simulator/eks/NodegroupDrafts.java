@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.simulator.account.Account;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.eks.model.AMITypes;
+import software.amazon.awssdk.services.eks.model.AutoScalingGroup;
 import software.amazon.awssdk.services.eks.model.CapacityTypes;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
@@ -24,19 +26,32 @@ record NodegroupDrafts(Cloud cloud) {
 
     Nodegroup draft(ClusterState cluster, CreateNodegroupRequest request) {
         String name = request.nodegroupName();
-        require(name != null && NAME.matcher(name).matches(), "The nodegroup name parameter contains invalid characters. It should begin with letter or digit, have at most 63 characters, and can have any of the following: letters, digits, hyphens and underscores.");
+        require(
+                name != null && NAME.matcher(name).matches(),
+                "The nodegroup name parameter contains invalid characters. It should begin with letter or digit, have at most 63 characters, and can have any of the following: letters, digits, hyphens and underscores.");
         NodegroupRules rules = new NodegroupRules(cloud);
         NodegroupScalingConfig sizes = Objects.requireNonNullElseGet(
-                request.scalingConfig(), () -> NodegroupScalingConfig.builder().minSize(1).maxSize(2).desiredSize(2).build());
-        require(sizes.minSize() != null && sizes.maxSize() != null && sizes.desiredSize() != null, "minSize, maxSize and desiredSize must all be specified in scalingConfig");
+                request.scalingConfig(),
+                () -> NodegroupScalingConfig.builder()
+                        .minSize(1)
+                        .maxSize(2)
+                        .desiredSize(2)
+                        .build());
+        require(
+                sizes.minSize() != null && sizes.maxSize() != null && sizes.desiredSize() != null,
+                "minSize, maxSize and desiredSize must all be specified in scalingConfig");
         rules.scaling(sizes);
         rules.labels(request.labels());
         rules.taints(request.taints());
         rules.repair(request.nodeRepairConfig());
         Tagging.validate(request.tags());
         require(request.instanceTypes().size() <= 20, "At most 20 instance types can be specified");
-        require(request.capacityType() != CapacityTypes.UNKNOWN_TO_SDK_VERSION, "Invalid capacity type " + request.capacityTypeAsString());
-        require(request.amiType() != AMITypes.UNKNOWN_TO_SDK_VERSION, "AMI type " + request.amiTypeAsString() + " is not valid");
+        require(
+                request.capacityType() != CapacityTypes.UNKNOWN_TO_SDK_VERSION,
+                "Invalid capacity type " + request.capacityTypeAsString());
+        require(
+                request.amiType() != AMITypes.UNKNOWN_TO_SDK_VERSION,
+                "AMI type " + request.amiTypeAsString() + " is not valid");
         requirePlacement(cluster, request);
         String id = cloud.newId();
         Nodegroup.Builder group = Nodegroup.builder()
@@ -54,7 +69,9 @@ record NodegroupDrafts(Cloud cloud) {
                 .nodeRole(request.nodeRole())
                 .labels(new TreeMap<>(request.labels()))
                 .taints(request.taints().isEmpty() ? null : unordered(request.taints()))
-                .resources(resources -> resources.autoScalingGroups(asg -> asg.name("eks-" + name + "-" + id)))
+                .resources(resources -> resources.autoScalingGroups(AutoScalingGroup.builder()
+                        .name("eks-" + name + "-" + id)
+                        .build()))
                 .health(health -> health.issues(List.of()))
                 .updateConfig(rules.updateConfig(request.updateConfig(), sizes.maxSize()))
                 .nodeRepairConfig(request.nodeRepairConfig())
@@ -66,39 +83,58 @@ record NodegroupDrafts(Cloud cloud) {
     private void requirePlacement(ClusterState cluster, CreateNodegroupRequest request) {
         require(!request.subnets().isEmpty(), "subnets is required");
         String vpc = cluster.cluster().resourcesVpcConfig().vpcId();
-        require(Clusters.subnets(cloud, request.subnets()).stream().allMatch(subnet -> subnet.vpcId().equals(vpc)), "Subnets specified must belong to the VPC of the cluster: " + vpc);
-        String role = request.nodeRole();
-        require(role != null && role.startsWith("arn:") && role.contains(":role/"), "nodeRole must be the ARN of an IAM role");
         require(
-                cloud.has(Quirk.NEW_NODE_ROLE_FAILS_CREATE_LATER) ? cloud.account().hasRole(role) : cloud.seesRole(role),
+                Clusters.subnets(cloud, request.subnets()).stream()
+                        .allMatch(subnet -> subnet.vpcId().equals(vpc)),
+                "Subnets specified must belong to the VPC of the cluster: " + vpc);
+        String role = request.nodeRole();
+        require(
+                role != null && role.startsWith("arn:") && role.contains(":role/"),
+                "nodeRole must be the ARN of an IAM role");
+        require(
+                cloud.has(Quirk.NEW_NODE_ROLE_FAILS_CREATE_LATER)
+                        ? cloud.account().hasRole(role)
+                        : cloud.seesRole(role),
                 "The role " + role + " provided in the request does not exist");
     }
 
-    private Nodegroup.Builder withMachines(Nodegroup.Builder group, ClusterState cluster, CreateNodegroupRequest request) {
+    private Nodegroup.Builder withMachines(
+            Nodegroup.Builder group, ClusterState cluster, CreateNodegroupRequest request) {
         NodeImages images = new NodeImages(cloud);
-        Optional<Account.Template> template =
-                Optional.ofNullable(request.launchTemplate()).map(reference -> images.template(reference, request.instanceTypes()));
+        Optional<Account.Template> template = Optional.ofNullable(request.launchTemplate())
+                .map(reference -> images.template(reference, request.instanceTypes()));
         String amiType = Objects.requireNonNullElse(
-                request.amiTypeAsString(), KubernetesVersions.minor(cluster.version()) >= 30 ? "AL2023_x86_64_STANDARD" : "AL2_x86_64");
+                request.amiTypeAsString(),
+                KubernetesVersions.minor(cluster.version()) >= 30 ? "AL2023_x86_64_STANDARD" : "AL2_x86_64");
         if (template.isPresent()) {
             require(request.diskSize() == null, "Disk size must be specified within the launch template.");
-            require(request.remoteAccess() == null, "Remote access configuration cannot be specified with a launch template.");
+            require(
+                    request.remoteAccess() == null,
+                    "Remote access configuration cannot be specified with a launch template.");
             group.launchTemplate(NodeImages.describe(template.get()));
         } else {
             group.diskSize(Objects.requireNonNullElse(request.diskSize(), amiType.startsWith("WINDOWS") ? 50 : 20));
         }
         if (template.map(each -> each.data().instanceType()).isEmpty()) {
-            group.instanceTypes(request.instanceTypes().isEmpty() ? List.of("t3.medium") : unordered(request.instanceTypes()));
+            group.instanceTypes(
+                    request.instanceTypes().isEmpty() ? List.of("t3.medium") : unordered(request.instanceTypes()));
         }
         Optional<String> image = template.map(each -> each.data().imageId());
         if (image.isPresent()) {
-            require(request.amiType() == null || request.amiType() == AMITypes.CUSTOM, "You cannot specify an AMI Type other than CUSTOM, when specifying an image id in your launch template.");
+            require(
+                    request.amiType() == null || request.amiType() == AMITypes.CUSTOM,
+                    "You cannot specify an AMI Type other than CUSTOM, when specifying an image id in your launch template.");
             NodeImages.requireNoVersions(request.version(), request.releaseVersion());
             return group.amiType(AMITypes.CUSTOM).releaseVersion(image.get());
         }
-        require(request.amiType() != AMITypes.CUSTOM, "Launch template details can't be null for Custom ami type node group");
-        require(request.version() == null || request.version().equals(cluster.version()), "Nodegroup Kubernetes version should be equal to Cluster kubernetes version " + cluster.version());
-        return group.amiType(amiType).releaseVersion(images.release(amiType, cluster.version(), request.releaseVersion()));
+        require(
+                request.amiType() != AMITypes.CUSTOM,
+                "Launch template details can't be null for Custom ami type node group");
+        require(
+                request.version() == null || request.version().equals(cluster.version()),
+                "Nodegroup Kubernetes version should be equal to Cluster kubernetes version " + cluster.version());
+        return group.amiType(amiType)
+                .releaseVersion(images.release(amiType, cluster.version(), request.releaseVersion()));
     }
 
     /** EKS does not promise to keep a list's order. */

@@ -106,7 +106,11 @@ public class Operator implements Control {
 
     @Override
     public void failInsightUntilAddonUpdate(String cluster, String name, String kubernetesVersion, String addon) {
-        order(() -> { ClusterState state = cloud.cluster(cluster); state.insightRemedies.put(new Insights(cloud).set(state, name, kubernetesVersion, InsightStatusValue.ERROR), addon); });
+        order(() -> {
+            ClusterState state = cloud.cluster(cluster);
+            state.insightRemedies.put(
+                    new Insights(cloud).set(state, name, kubernetesVersion, InsightStatusValue.ERROR), addon);
+        });
     }
 
     @Override
@@ -171,7 +175,10 @@ public class Operator implements Control {
 
     @Override
     public void setPageSize(int size) {
-        order(() -> { Refusals.require(size >= 1, "A page holds at least one item"); cloud.settings.pageSize = size; });
+        order(() -> {
+            Refusals.require(size >= 1, "A page holds at least one item");
+            cloud.settings.pageSize = size;
+        });
     }
 
     @Override
@@ -235,26 +242,34 @@ public class Operator implements Control {
 
     @Override
     public boolean hasMixedNodes(String cluster, String nodegroup) {
-        return cloud.get(() -> cloud.states.containsKey(cluster) && cloud.cluster(cluster).mixedGroups.contains(nodegroup));
+        return cloud.get(() -> cloud.states.containsKey(cluster)
+                && cloud.cluster(cluster).mixedGroups.contains(nodegroup));
     }
 
     @Override
     public List<RunningUpdate> runningUpdates(String cluster) {
         return cloud.get(() -> Stream.ofNullable(cloud.states.get(cluster))
                 .flatMap(state -> state.running.entrySet().stream())
-                .map(each -> new RunningUpdate(each.getKey(), each.getValue().id(), each.getValue().typeAsString()))
+                .map(each -> new RunningUpdate(
+                        each.getKey(), each.getValue().id(), each.getValue().typeAsString()))
                 .toList());
     }
 
     @Override
     public List<JournalEntry> journalEntries() {
-        return cloud.get(() -> List.copyOf(cloud.journal())).stream().map(Call::toEntry).toList();
+        return cloud.get(() -> List.copyOf(cloud.journal())).stream()
+                .map(Call::toEntry)
+                .toList();
     }
 
     private void setHealth(String cluster, String nodegroup, Optional<String> code) {
         ClusterState state = cloud.cluster(cluster);
         Nodegroup group = state.nodegroup(nodegroup);
-        new Nodegroups(cloud).setHealth(state, group, code.map(each -> Nodegroups.issue(each, group)).stream().toList());
+        new Nodegroups(cloud)
+                .setHealth(
+                        state,
+                        group,
+                        code.map(each -> Nodegroups.issue(each, group)).stream().toList());
     }
 
     private void changeAilments(String cluster, Consumer<Map<String, String>> change) {
@@ -265,7 +280,9 @@ public class Operator implements Control {
 
     private static InsightStatusValue insightStatus(String status) {
         InsightStatusValue value = InsightStatusValue.fromValue(status);
-        Refusals.require(value != InsightStatusValue.UNKNOWN_TO_SDK_VERSION, "The status must be one of " + InsightStatusValue.knownValues());
+        Refusals.require(
+                value != InsightStatusValue.UNKNOWN_TO_SDK_VERSION,
+                "The status must be one of " + InsightStatusValue.knownValues());
         return value;
     }
 

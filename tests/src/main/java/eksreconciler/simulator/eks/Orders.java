@@ -9,7 +9,9 @@ final class Orders<T> {
     private record Order<V>(String scope, String pattern, V value, int times) {
         boolean matches(String otherScope, String name) {
             return scope.equals(otherScope)
-                    && (pattern.endsWith("*") ? name.regionMatches(0, pattern, 0, pattern.length() - 1) : pattern.equals(name));
+                    && (pattern.endsWith("*")
+                            ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
+                            : pattern.equals(name));
         }
     }
 

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Quota;
 import java.util.ArrayList;
@@ -33,22 +34,32 @@ record PodIdentities(Cloud cloud) {
     CreatePodIdentityAssociationResponse create(CreatePodIdentityAssociationRequest request) {
         ClusterState cluster = cloud.cluster(request.clusterName());
         cluster.requireCreated();
-        require(request.namespace() != null && NAME.matcher(request.namespace()).matches(), "The parameter namespace contains invalid characters.");
-        require(request.serviceAccount() != null && NAME.matcher(request.serviceAccount()).matches(), "The parameter serviceAccount contains invalid characters.");
+        require(
+                request.namespace() != null && NAME.matcher(request.namespace()).matches(),
+                "The parameter namespace contains invalid characters.");
+        require(
+                request.serviceAccount() != null
+                        && NAME.matcher(request.serviceAccount()).matches(),
+                "The parameter serviceAccount contains invalid characters.");
         requireRole(request.roleArn());
         Tagging.validate(request.tags());
         Optional<PodIdentityAssociation> existing = find(cluster, request.namespace(), request.serviceAccount());
         if (existing.isPresent()) {
             throw Refusals.inUse("Association already exists: " + existing.get().associationId());
         }
-        cloud.settings.requireRoom(Quota.POD_IDENTITY_ASSOCIATIONS_PER_CLUSTER, cluster.associations.size(), "pod identity associations");
-        PodIdentityAssociation association = store(cluster, draft(cluster, request.namespace(), request.serviceAccount())
-                .roleArn(request.roleArn())
-                .targetRoleArn(request.targetRoleArn())
-                .policy(request.policy())
-                .disableSessionTags(Boolean.TRUE.equals(request.disableSessionTags()))
-                .tags(new TreeMap<>(request.tags())));
-        return CreatePodIdentityAssociationResponse.builder().association(association).build();
+        cloud.settings.requireRoom(
+                Quota.POD_IDENTITY_ASSOCIATIONS_PER_CLUSTER, cluster.associations.size(), "pod identity associations");
+        PodIdentityAssociation association = store(
+                cluster,
+                draft(cluster, request.namespace(), request.serviceAccount())
+                        .roleArn(request.roleArn())
+                        .targetRoleArn(request.targetRoleArn())
+                        .policy(request.policy())
+                        .disableSessionTags(Boolean.TRUE.equals(request.disableSessionTags()))
+                        .tags(new TreeMap<>(request.tags())));
+        return CreatePodIdentityAssociationResponse.builder()
+                .association(association)
+                .build();
     }
 
     UpdatePodIdentityAssociationResponse update(UpdatePodIdentityAssociationRequest request) {
@@ -59,30 +70,43 @@ record PodIdentities(Cloud cloud) {
             changed.roleArn(request.roleArn());
         }
         Optional.ofNullable(request.disableSessionTags()).ifPresent(changed::disableSessionTags);
-        Optional.ofNullable(request.targetRoleArn()).ifPresent(arn -> changed.targetRoleArn(arn.isEmpty() ? null : arn));
+        Optional.ofNullable(request.targetRoleArn())
+                .ifPresent(arn -> changed.targetRoleArn(arn.isEmpty() ? null : arn));
         Optional.ofNullable(request.policy()).ifPresent(policy -> changed.policy(policy.isEmpty() ? null : policy));
-        return UpdatePodIdentityAssociationResponse.builder().association(store(cluster, changed)).build();
+        return UpdatePodIdentityAssociationResponse.builder()
+                .association(store(cluster, changed))
+                .build();
     }
 
     DeletePodIdentityAssociationResponse delete(DeletePodIdentityAssociationRequest request) {
         ClusterState cluster = cloud.cluster(request.clusterName());
         PodIdentityAssociation association = standalone(cluster, request.associationId());
         cluster.associations.remove(association.associationId());
-        return DeletePodIdentityAssociationResponse.builder().association(association).build();
+        return DeletePodIdentityAssociationResponse.builder()
+                .association(association)
+                .build();
     }
 
     DescribePodIdentityAssociationResponse describe(DescribePodIdentityAssociationRequest request) {
-        PodIdentityAssociation association = cloud.cluster(request.clusterName()).associations.read(request.associationId())
+        PodIdentityAssociation association = cloud.cluster(request.clusterName())
+                .associations
+                .read(request.associationId())
                 .orElseThrow(() -> missing(request.associationId()));
-        return DescribePodIdentityAssociationResponse.builder().association(association).build();
+        return DescribePodIdentityAssociationResponse.builder()
+                .association(association)
+                .build();
     }
 
     ListPodIdentityAssociationsResponse list(ListPodIdentityAssociationsRequest request) {
-        Page<PodIdentityAssociation> page = cloud.cluster(request.clusterName()).associations.list(
-                request.nextToken(),
-                request.maxResults(),
-                each -> (request.namespace() == null || request.namespace().equals(each.namespace()))
-                        && (request.serviceAccount() == null || request.serviceAccount().equals(each.serviceAccount())));
+        Page<PodIdentityAssociation> page = cloud.cluster(request.clusterName())
+                .associations
+                .list(
+                        request.nextToken(),
+                        request.maxResults(),
+                        each -> (request.namespace() == null
+                                        || request.namespace().equals(each.namespace()))
+                                && (request.serviceAccount() == null
+                                        || request.serviceAccount().equals(each.serviceAccount())));
         return ListPodIdentityAssociationsResponse.builder()
                 .associations(page.map(each -> PodIdentityAssociationSummary.builder()
                         .clusterName(each.clusterName())
@@ -103,11 +127,16 @@ record PodIdentities(Cloud cloud) {
         List<String> arns = new ArrayList<>();
         for (AddonPodIdentityAssociations each : wanted) {
             PodIdentityAssociation kept = unwanted.remove(each.serviceAccount());
-            PodIdentityAssociation.Builder builder = kept != null ? kept.toBuilder() : draft(cluster, addon.namespaceConfig().namespace(), each.serviceAccount());
-            arns.add(store(cluster, builder.roleArn(each.roleArn()).ownerArn(addon.addonArn())).associationArn());
+            PodIdentityAssociation.Builder builder = kept != null
+                    ? kept.toBuilder()
+                    : draft(cluster, addon.namespaceConfig().namespace(), each.serviceAccount());
+            arns.add(store(cluster, builder.roleArn(each.roleArn()).ownerArn(addon.addonArn()))
+                    .associationArn());
         }
         unwanted.values().forEach(each -> cluster.associations.remove(each.associationId()));
-        return addon.toBuilder().podIdentityAssociations(arns.isEmpty() ? null : arns).build();
+        return addon.toBuilder()
+                .podIdentityAssociations(arns.isEmpty() ? null : arns)
+                .build();
     }
 
     void disown(ClusterState cluster, Addon addon) {
@@ -116,18 +145,22 @@ record PodIdentities(Cloud cloud) {
 
     static Optional<PodIdentityAssociation> find(ClusterState cluster, String namespace, String serviceAccount) {
         return cluster.associations.all().stream()
-                .filter(each -> each.namespace().equals(namespace) && each.serviceAccount().equals(serviceAccount))
+                .filter(each -> each.namespace().equals(namespace)
+                        && each.serviceAccount().equals(serviceAccount))
                 .findFirst();
     }
 
     private static List<PodIdentityAssociation> owned(ClusterState cluster, Addon addon) {
-        return cluster.associations.all().stream().filter(each -> addon.addonArn().equals(each.ownerArn())).toList();
+        return cluster.associations.all().stream()
+                .filter(each -> addon.addonArn().equals(each.ownerArn()))
+                .toList();
     }
 
     private static PodIdentityAssociation standalone(ClusterState cluster, String id) {
         PodIdentityAssociation association = cluster.associations.find(id).orElseThrow(() -> missing(id));
         if (association.ownerArn() != null) {
-            throw Refusals.invalidRequest("Association " + id + " is owned by " + association.ownerArn() + " and must be changed through it");
+            throw Refusals.invalidRequest(
+                    "Association " + id + " is owned by " + association.ownerArn() + " and must be changed through it");
         }
         return association;
     }
@@ -150,7 +183,8 @@ record PodIdentities(Cloud cloud) {
     }
 
     private PodIdentityAssociation store(ClusterState cluster, PodIdentityAssociation.Builder builder) {
-        PodIdentityAssociation association = builder.modifiedAt(cloud.timestamp()).build();
+        PodIdentityAssociation association =
+                builder.modifiedAt(cloud.timestamp()).build();
         cluster.associations.put(association.associationId(), association);
         return association;
     }

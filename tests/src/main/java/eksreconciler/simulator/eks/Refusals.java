@@ -22,7 +22,8 @@ import software.amazon.awssdk.services.eks.model.ThrottlingException;
 public final class Refusals {
     private Refusals() {}
 
-    public static AwsServiceException of(AwsServiceException.Builder builder, String service, int status, String code, String message) {
+    public static AwsServiceException of(
+            AwsServiceException.Builder builder, String service, int status, String code, String message) {
         builder.writableStackTrace(false);
         return builder.message(message)
                 .statusCode(status)
@@ -30,7 +31,8 @@ public final class Refusals {
                         .serviceName(service)
                         .errorCode(code)
                         .errorMessage(message)
-                        .sdkHttpResponse(SdkHttpResponse.builder().statusCode(status).build())
+                        .sdkHttpResponse(
+                                SdkHttpResponse.builder().statusCode(status).build())
                         .build())
                 .build();
     }
@@ -88,7 +90,12 @@ public final class Refusals {
     }
 
     static AwsServiceException unavailable() {
-        return of(ServiceUnavailableException.builder(), "Eks", 503, "ServiceUnavailableException", "Service is unavailable. Please try again.");
+        return of(
+                ServiceUnavailableException.builder(),
+                "Eks",
+                503,
+                "ServiceUnavailableException",
+                "Service is unavailable. Please try again.");
     }
 
     /** Throws InvalidParameterException unless the condition holds. */

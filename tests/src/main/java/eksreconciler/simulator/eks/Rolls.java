@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import static eksreconciler.simulator.eks.Refusals.require;
+
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.simulator.Target;
@@ -25,8 +26,8 @@ import software.amazon.awssdk.services.eks.model.UpdateType;
 
 /** UpdateNodegroupVersion. A failed roll leaves the group's old configuration showing, whatever its nodes run. */
 record Rolls(Cloud cloud) {
-    private static final List<String> TOLERATED_ISSUES =
-            List.of("AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "ClusterUnreachable");
+    private static final List<String> TOLERATED_ISSUES = List.of(
+            "AsgInstanceLaunchFailures", "InstanceLimitExceeded", "InsufficientFreeAddresses", "ClusterUnreachable");
 
     UpdateNodegroupVersionResponse roll(UpdateNodegroupVersionRequest request) {
         ClusterState cluster = cloud.cluster(request.clusterName());
@@ -40,12 +41,17 @@ record Rolls(Cloud cloud) {
                 && (wasMixed || !goal.equals(before) || cloud.has(Quirk.NO_OP_ROLL_REPLACES_NODES));
         Activity activity = !replacesNodes
                 ? Activity.NODEGROUP_CONFIG
-                : cloud.faults.budgets.has(cluster.name, name) ? Activity.NODEGROUP_BLOCKED_ROLL : Activity.NODEGROUP_ROLL;
+                : cloud.faults.budgets.has(cluster.name, name)
+                        ? Activity.NODEGROUP_BLOCKED_ROLL
+                        : Activity.NODEGROUP_ROLL;
         if (replacesNodes && !goal.equals(before)) {
             cluster.mixedGroups.add(name);
         }
         Update update = updates.start(
-                cluster, before, UpdateType.VERSION_UPDATE, params(goal),
+                cluster,
+                before,
+                UpdateType.VERSION_UPDATE,
+                params(goal),
                 cloud.settings.duration(activity, Target.ofNodegroup(cluster.name, name)),
                 group -> NodegroupUpdates.withoutIssues(group, NodegroupUpdates::isTrace).toBuilder()
                         .version(goal.version())
@@ -54,7 +60,8 @@ record Rolls(Cloud cloud) {
                         .build(),
                 replacesNodes && cloud.has(Quirk.SURGE_SHOWS_IN_SIZES) ? Rolls::surge : UnaryOperator.identity(),
                 () -> {
-                    Optional<ErrorDetail> failure = replacesNodes ? failure(goal, Boolean.TRUE.equals(request.force())) : Optional.empty();
+                    Optional<ErrorDetail> failure =
+                            replacesNodes ? failure(goal, Boolean.TRUE.equals(request.force())) : Optional.empty();
                     if (failure.isEmpty() || (!wasMixed && cloud.has(Quirk.FAILED_ROLL_RESTORES_NODES))) {
                         cluster.mixedGroups.remove(name);
                     }
@@ -68,8 +75,10 @@ record Rolls(Cloud cloud) {
         if (cloud.has(Quirk.TEMPLATE_MISMATCH_ALLOWS_ROLL)) {
             tolerated.add("Ec2LaunchTemplateVersionMismatch");
         }
-        if (!group.health().issues().stream().allMatch(issue -> NodegroupUpdates.isTrace(issue) || tolerated.contains(issue.codeAsString()))) {
-            throw Refusals.invalidRequest("Nodegroup health has issues other than [ " + String.join(", ", tolerated) + " ]");
+        if (!group.health().issues().stream()
+                .allMatch(issue -> NodegroupUpdates.isTrace(issue) || tolerated.contains(issue.codeAsString()))) {
+            throw Refusals.invalidRequest(
+                    "Nodegroup health has issues other than [ " + String.join(", ", tolerated) + " ]");
         }
     }
 
@@ -77,30 +86,46 @@ record Rolls(Cloud cloud) {
     private Nodegroup goal(ClusterState cluster, Nodegroup group, UpdateNodegroupVersionRequest request) {
         NodeImages images = new NodeImages(cloud);
         Nodegroup.Builder goal = group.toBuilder();
-        Optional<Account.Template> template =
-                Optional.ofNullable(request.launchTemplate()).map(reference -> images.template(reference, group.instanceTypes()));
+        Optional<Account.Template> template = Optional.ofNullable(request.launchTemplate())
+                .map(reference -> images.template(reference, group.instanceTypes()));
         template.ifPresent(each -> {
-            require(group.launchTemplate() != null, "A launch template cannot be added to a node group that was created without one");
-            require(each.id().equals(group.launchTemplate().id()), "The launch template of a node group cannot be changed, only its version");
-            require((each.data().imageId() != null) == (group.amiType() == AMITypes.CUSTOM), "A launch template version cannot switch a node group between a custom AMI and an EKS optimized AMI");
+            require(
+                    group.launchTemplate() != null,
+                    "A launch template cannot be added to a node group that was created without one");
+            require(
+                    each.id().equals(group.launchTemplate().id()),
+                    "The launch template of a node group cannot be changed, only its version");
+            require(
+                    (each.data().imageId() != null) == (group.amiType() == AMITypes.CUSTOM),
+                    "A launch template version cannot switch a node group between a custom AMI and an EKS optimized AMI");
             goal.launchTemplate(NodeImages.describe(each));
         });
         if (group.amiType() == AMITypes.CUSTOM) {
             NodeImages.requireNoVersions(request.version(), request.releaseVersion());
-            String image = template.orElseThrow(() -> Refusals.invalidParameter("Launch template details can't be null for Custom ami type node group")).data().imageId();
+            String image = template.orElseThrow(() -> Refusals.invalidParameter(
+                            "Launch template details can't be null for Custom ami type node group"))
+                    .data()
+                    .imageId();
             // EKS cannot see into the image, and takes a new one to suit the control plane.
-            return goal.releaseVersion(image).version(image.equals(group.releaseVersion()) ? group.version() : cluster.version()).build();
+            return goal.releaseVersion(image)
+                    .version(image.equals(group.releaseVersion()) ? group.version() : cluster.version())
+                    .build();
         }
         String version = Objects.requireNonNullElse(
-                request.version(), cloud.has(Quirk.OMITTED_VERSION_MEANS_CLUSTER_VERSION) ? cluster.version() : group.version());
+                request.version(),
+                cloud.has(Quirk.OMITTED_VERSION_MEANS_CLUSTER_VERSION) ? cluster.version() : group.version());
         require(
                 version.equals(cluster.version()) || version.equals(group.version()),
-                "Nodegroup Kubernetes version should be equal to Cluster kubernetes version " + cluster.version() + " or NodeGroup kubernetes version " + group.version());
+                "Nodegroup Kubernetes version should be equal to Cluster kubernetes version " + cluster.version()
+                        + " or NodeGroup kubernetes version " + group.version());
         String release = images.release(group.amiTypeAsString(), version, request.releaseVersion());
         int direction = version.equals(group.version())
                 ? KubernetesVersions.compare(release, group.releaseVersion())
                 : KubernetesVersions.compare(version, group.version());
-        require(direction >= 0 || cloud.has(Quirk.NODEGROUP_DOWNGRADE_ALLOWED), "Requested Nodegroup release version " + release + " is invalid. It is older than the current release version " + group.releaseVersion());
+        require(
+                direction >= 0 || cloud.has(Quirk.NODEGROUP_DOWNGRADE_ALLOWED),
+                "Requested Nodegroup release version " + release
+                        + " is invalid. It is older than the current release version " + group.releaseVersion());
         return goal.version(version).releaseVersion(release).build();
     }
 
@@ -114,9 +139,18 @@ record Rolls(Cloud cloud) {
             code = cloud.faults.budgets.take(goal.clusterName(), name);
         }
         return code.map(each -> switch (each) {
-            case "PodEvictionFailure" -> Updates.error(each, "Reached max retries while trying to evict pods from nodes in node group " + name,
-                    IntStream.range(0, Math.min(2, goal.scalingConfig().desiredSize())).mapToObj(i -> "ip-10-0-" + (i + 1) + "-17.ec2.internal").toList());
-            case "NodeCreationFailure" -> Updates.error(each, "Couldn't proceed with upgrade process as new nodes are not joining node group " + name, List.of());
+            case "PodEvictionFailure" ->
+                Updates.error(
+                        each,
+                        "Reached max retries while trying to evict pods from nodes in node group " + name,
+                        IntStream.range(0, Math.min(2, goal.scalingConfig().desiredSize()))
+                                .mapToObj(i -> "ip-10-0-" + (i + 1) + "-17.ec2.internal")
+                                .toList());
+            case "NodeCreationFailure" ->
+                Updates.error(
+                        each,
+                        "Couldn't proceed with upgrade process as new nodes are not joining node group " + name,
+                        List.of());
             default -> Updates.error(each, "Node group " + name + " could not be updated", List.of());
         });
     }
@@ -125,19 +159,33 @@ record Rolls(Cloud cloud) {
     private static Nodegroup surge(Nodegroup group) {
         NodegroupUpdateConfig config = group.updateConfig();
         NodegroupScalingConfig sizes = group.scalingConfig();
-        int unavailable = config.maxUnavailable() != null ? config.maxUnavailable() : sizes.desiredSize() * config.maxUnavailablePercentage() / 100;
-        int surge = config.updateStrategy() == NodegroupUpdateStrategies.MINIMAL ? 0 : Math.max(2 * group.subnets().size(), unavailable);
-        return group.toBuilder().scalingConfig(sizes.toBuilder().maxSize(sizes.maxSize() + surge).desiredSize(sizes.desiredSize() + surge).build()).build();
+        int unavailable = config.maxUnavailable() != null
+                ? config.maxUnavailable()
+                : sizes.desiredSize() * config.maxUnavailablePercentage() / 100;
+        int surge = config.updateStrategy() == NodegroupUpdateStrategies.MINIMAL
+                ? 0
+                : Math.max(2 * group.subnets().size(), unavailable);
+        return group.toBuilder()
+                .scalingConfig(sizes.toBuilder()
+                        .maxSize(sizes.maxSize() + surge)
+                        .desiredSize(sizes.desiredSize() + surge)
+                        .build())
+                .build();
     }
 
     private static Updates.Params params(Nodegroup goal) {
         Updates.Params params = new Updates.Params();
         if (goal.amiType() != AMITypes.CUSTOM) {
-            params.add(UpdateParamType.VERSION, goal.version()).add(UpdateParamType.RELEASE_VERSION, goal.releaseVersion());
+            params.add(UpdateParamType.VERSION, goal.version())
+                    .add(UpdateParamType.RELEASE_VERSION, goal.releaseVersion());
         }
         if (goal.launchTemplate() != null) {
-            params.add(UpdateParamType.LAUNCH_TEMPLATE_NAME, goal.launchTemplate().name())
-                    .add(UpdateParamType.LAUNCH_TEMPLATE_VERSION, goal.launchTemplate().version());
+            params.add(
+                            UpdateParamType.LAUNCH_TEMPLATE_NAME,
+                            goal.launchTemplate().name())
+                    .add(
+                            UpdateParamType.LAUNCH_TEMPLATE_VERSION,
+                            goal.launchTemplate().version());
         }
         return params;
     }

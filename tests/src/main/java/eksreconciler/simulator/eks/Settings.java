@@ -28,7 +28,8 @@ final class Settings {
 
     Duration duration(Activity activity, Target target) {
         return ownDurations.getOrDefault(
-                new Timed(activity, target.cluster(), target.name()), durations.getOrDefault(activity, activity.typical()));
+                new Timed(activity, target.cluster(), target.name()),
+                durations.getOrDefault(activity, activity.typical()));
     }
 
     int quota(Quota quota) {

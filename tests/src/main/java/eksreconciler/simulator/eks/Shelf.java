@@ -77,7 +77,8 @@ final class Shelf<T> {
         int size = Page.size(cloud, maxResults);
         List<T> items = new ArrayList<>();
         String last = "";
-        for (Map.Entry<String, List<Shown<T>>> entry : history.tailMap(Page.position(token), false).entrySet()) {
+        for (Map.Entry<String, List<Shown<T>>> entry :
+                history.tailMap(Page.position(token), false).entrySet()) {
             T value = at(entry.getValue(), time);
             if (value != null && filter.test(value)) {
                 if (items.size() == size) {

@@ -200,22 +200,26 @@ public final class SimulatedEks implements EksClient {
     }
 
     @Override
-    public CreatePodIdentityAssociationResponse createPodIdentityAssociation(CreatePodIdentityAssociationRequest request) {
+    public CreatePodIdentityAssociationResponse createPodIdentityAssociation(
+            CreatePodIdentityAssociationRequest request) {
         return door.call("CreatePodIdentityAssociation", request, new PodIdentities(cloud)::create);
     }
 
     @Override
-    public UpdatePodIdentityAssociationResponse updatePodIdentityAssociation(UpdatePodIdentityAssociationRequest request) {
+    public UpdatePodIdentityAssociationResponse updatePodIdentityAssociation(
+            UpdatePodIdentityAssociationRequest request) {
         return door.call("UpdatePodIdentityAssociation", request, new PodIdentities(cloud)::update);
     }
 
     @Override
-    public DeletePodIdentityAssociationResponse deletePodIdentityAssociation(DeletePodIdentityAssociationRequest request) {
+    public DeletePodIdentityAssociationResponse deletePodIdentityAssociation(
+            DeletePodIdentityAssociationRequest request) {
         return door.call("DeletePodIdentityAssociation", request, new PodIdentities(cloud)::delete);
     }
 
     @Override
-    public DescribePodIdentityAssociationResponse describePodIdentityAssociation(DescribePodIdentityAssociationRequest request) {
+    public DescribePodIdentityAssociationResponse describePodIdentityAssociation(
+            DescribePodIdentityAssociationRequest request) {
         return door.call("DescribePodIdentityAssociation", request, new PodIdentities(cloud)::describe);
     }
 
@@ -260,7 +264,8 @@ public final class SimulatedEks implements EksClient {
     }
 
     @Override
-    public ListAssociatedAccessPoliciesResponse listAssociatedAccessPolicies(ListAssociatedAccessPoliciesRequest request) {
+    public ListAssociatedAccessPoliciesResponse listAssociatedAccessPolicies(
+            ListAssociatedAccessPoliciesRequest request) {
         return door.call("ListAssociatedAccessPolicies", request, new AccessPolicies(cloud)::listAssociated);
     }
 
@@ -291,7 +296,8 @@ public final class SimulatedEks implements EksClient {
 
     @Override
     public DescribeAddonVersionsResponse describeAddonVersions(DescribeAddonVersionsRequest request) {
-        return door.call("DescribeAddonVersions", request, each -> cloud.catalog().describeVersions(cloud, each));
+        return door.call(
+                "DescribeAddonVersions", request, each -> cloud.catalog().describeVersions(cloud, each));
     }
 
     @Override

@@ -27,7 +27,9 @@ record Tagging(Cloud cloud) {
         Tagged resource = find(request.resourceArn());
         Map<String, String> tags = new TreeMap<>(resource.tags());
         tags.putAll(request.tags());
-        Optional<String> problem = request.tags().isEmpty() ? Optional.of("At least one tag must be specified") : problem(request.tags(), tags.keySet(), cloud.isBackstage());
+        Optional<String> problem = request.tags().isEmpty()
+                ? Optional.of("At least one tag must be specified")
+                : problem(request.tags(), tags.keySet(), cloud.isBackstage());
         if (problem.isPresent()) {
             throw Refusals.badRequest(problem.get());
         }
@@ -37,7 +39,9 @@ record Tagging(Cloud cloud) {
 
     UntagResourceResponse untag(UntagResourceRequest request) {
         Tagged resource = find(request.resourceArn());
-        if (request.tagKeys().isEmpty() || request.tagKeys().size() > 50 || request.tagKeys().stream().anyMatch(Tagging::isReserved)) {
+        if (request.tagKeys().isEmpty()
+                || request.tagKeys().size() > 50
+                || request.tagKeys().stream().anyMatch(Tagging::isReserved)) {
             throw Refusals.badRequest("Between 1 and 50 tag keys must be specified, and none may start with aws:");
         }
         Map<String, String> tags = new TreeMap<>(resource.tags());
@@ -47,7 +51,9 @@ record Tagging(Cloud cloud) {
     }
 
     ListTagsForResourceResponse list(ListTagsForResourceRequest request) {
-        return ListTagsForResourceResponse.builder().tags(find(request.resourceArn()).tags()).build();
+        return ListTagsForResourceResponse.builder()
+                .tags(find(request.resourceArn()).tags())
+                .build();
     }
 
     /** For the tags of a create call. */
@@ -67,9 +73,13 @@ record Tagging(Cloud cloud) {
             return Optional.of("Tag keys must not start with aws:");
         }
         return added.entrySet().stream()
-                .filter(tag -> tag.getKey().isEmpty() || tag.getKey().length() > 128 || tag.getValue() == null || tag.getValue().length() > 256)
+                .filter(tag -> tag.getKey().isEmpty()
+                        || tag.getKey().length() > 128
+                        || tag.getValue() == null
+                        || tag.getValue().length() > 256)
                 .findFirst()
-                .map(tag -> "Tag " + tag.getKey() + " is not valid: keys have 1 to 128 characters and values at most 256");
+                .map(tag ->
+                        "Tag " + tag.getKey() + " is not valid: keys have 1 to 128 characters and values at most 256");
     }
 
     private static boolean isReserved(String key) {
@@ -77,7 +87,9 @@ record Tagging(Cloud cloud) {
     }
 
     private Tagged find(@Nullable String arn) {
-        String[] path = arn != null && arn.startsWith(Arns.EKS_PREFIX) ? arn.substring(Arns.EKS_PREFIX.length()).split("/") : new String[0];
+        String[] path = arn != null && arn.startsWith(Arns.EKS_PREFIX)
+                ? arn.substring(Arns.EKS_PREFIX.length()).split("/")
+                : new String[0];
         if (arn == null || path.length < 2) {
             throw Refusals.badRequest("Invalid resource ARN " + arn);
         }
@@ -88,22 +100,48 @@ record Tagging(Cloud cloud) {
 
     private Optional<Tagged> find(ClusterState cluster, String type, String arn) {
         return switch (type) {
-            case "cluster" -> Optional.of(cluster.cluster())
-                    .filter(each -> each.arn().equals(arn))
-                    .map(each -> new Tagged(each.tags(), tags -> cloud.clusters.put(each.name(), each.toBuilder().tags(tags).build())));
-            case "nodegroup" -> withArn(cluster.nodegroups, Nodegroup::nodegroupArn, arn)
-                    .map(each -> new Tagged(each.tags(), tags -> cluster.nodegroups.put(each.nodegroupName(), each.toBuilder().tags(tags).build())));
-            case "addon" -> withArn(cluster.addons, Addon::addonArn, arn)
-                    .map(each -> new Tagged(each.tags(), tags -> cluster.addons.put(each.addonName(), each.toBuilder().tags(tags).build())));
-            case "access-entry" -> withArn(cluster.entries, AccessEntry::accessEntryArn, arn)
-                    .map(each -> new Tagged(each.tags(), tags -> cluster.entries.put(each.principalArn(), each.toBuilder().tags(tags).build())));
-            case "podidentityassociation" -> withArn(cluster.associations, PodIdentityAssociation::associationArn, arn)
-                    .map(each -> new Tagged(each.tags(), tags -> cluster.associations.put(each.associationId(), each.toBuilder().tags(tags).build())));
+            case "cluster" ->
+                Optional.of(cluster.cluster())
+                        .filter(each -> each.arn().equals(arn))
+                        .map(each -> new Tagged(
+                                each.tags(),
+                                tags -> cloud.clusters.put(
+                                        each.name(), each.toBuilder().tags(tags).build())));
+            case "nodegroup" ->
+                withArn(cluster.nodegroups, Nodegroup::nodegroupArn, arn)
+                        .map(each -> new Tagged(
+                                each.tags(),
+                                tags -> cluster.nodegroups.put(
+                                        each.nodegroupName(),
+                                        each.toBuilder().tags(tags).build())));
+            case "addon" ->
+                withArn(cluster.addons, Addon::addonArn, arn)
+                        .map(each -> new Tagged(
+                                each.tags(),
+                                tags -> cluster.addons.put(
+                                        each.addonName(),
+                                        each.toBuilder().tags(tags).build())));
+            case "access-entry" ->
+                withArn(cluster.entries, AccessEntry::accessEntryArn, arn)
+                        .map(each -> new Tagged(
+                                each.tags(),
+                                tags -> cluster.entries.put(
+                                        each.principalArn(),
+                                        each.toBuilder().tags(tags).build())));
+            case "podidentityassociation" ->
+                withArn(cluster.associations, PodIdentityAssociation::associationArn, arn)
+                        .map(each -> new Tagged(
+                                each.tags(),
+                                tags -> cluster.associations.put(
+                                        each.associationId(),
+                                        each.toBuilder().tags(tags).build())));
             default -> Optional.empty();
         };
     }
 
     private static <T> Optional<T> withArn(Shelf<T> shelf, Function<T, String> arnOf, String arn) {
-        return shelf.all().stream().filter(each -> arnOf.apply(each).equals(arn)).findFirst();
+        return shelf.all().stream()
+                .filter(each -> arnOf.apply(each).equals(arn))
+                .findFirst();
     }
 }

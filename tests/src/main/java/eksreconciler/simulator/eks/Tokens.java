@@ -15,11 +15,14 @@ final class Tokens {
 
     /** The earlier answer to this token, with its update as it stands now. */
     static @Nullable SdkResponse replay(Cloud cloud, String operation, SdkRequest request) {
-        String token = request.getValueForField("clientRequestToken", String.class).orElse(null);
+        String token =
+                request.getValueForField("clientRequestToken", String.class).orElse(null);
         if (token == null) {
             return null;
         }
-        Refusals.require(token.length() >= 33 && token.length() <= 126, "The client request token parameter must be between 33 and 126 characters.");
+        Refusals.require(
+                token.length() >= 33 && token.length() <= 126,
+                "The client request token parameter must be between 33 and 126 characters.");
         ClusterState cluster = request.getValueForField("clusterName", String.class)
                 .or(() -> request.getValueForField("name", String.class))
                 .map(cloud.states::get)
@@ -39,15 +42,19 @@ final class Tokens {
     }
 
     static void remember(Cloud cloud, Call call) {
-        call.token().ifPresent(token -> call.cluster()
-                .map(cloud.states::get)
-                .ifPresent(cluster -> cluster.answersByToken.put(
-                        call.operation() + token, new ClusterState.Answer(call.time(), Objects.requireNonNull(call.response())))));
+        call.token()
+                .ifPresent(token -> call.cluster()
+                        .map(cloud.states::get)
+                        .ifPresent(cluster -> cluster.answersByToken.put(
+                                call.operation() + token,
+                                new ClusterState.Answer(call.time(), Objects.requireNonNull(call.response())))));
     }
 
     private static SdkResponse with(SdkResponse response, Update update) {
         SdkResponse.Builder builder = response.toBuilder();
-        response.sdkFields().stream().filter(field -> field.memberName().equals("update")).forEach(field -> field.set(builder, update));
+        response.sdkFields().stream()
+                .filter(field -> field.memberName().equals("update"))
+                .forEach(field -> field.set(builder, update));
         return builder.build();
     }
 }

@@ -63,7 +63,11 @@ public final class Truth {
 
     /** The updates of a resource that exists, oldest first. */
     public List<Update> updates(Target target) {
-        return all(target.cluster(), state -> state.updatesOf(target).all().stream().sorted(Comparator.comparing(Update::createdAt)).toList());
+        return all(
+                target.cluster(),
+                state -> state.updatesOf(target).all().stream()
+                        .sorted(Comparator.comparing(Update::createdAt))
+                        .toList());
     }
 
     /** Finds an update even if its resource is gone. */

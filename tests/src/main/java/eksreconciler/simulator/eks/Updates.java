@@ -36,7 +36,8 @@ record Updates(Cloud cloud) {
 
         Params add(UpdateParamType type, @Nullable Object value) {
             if (value != null) {
-                params.add(UpdateParam.builder().type(type).value(value.toString()).build());
+                params.add(
+                        UpdateParam.builder().type(type).value(value.toString()).build());
             }
             return this;
         }
@@ -44,7 +45,8 @@ record Updates(Cloud cloud) {
         /** Adds a list of model values or strings as JSON, unless it is empty. */
         Params addAll(UpdateParamType type, List<?> values) {
             ArrayNode json = JsonNodeFactory.instance.arrayNode();
-            values.forEach(value -> json.add(value instanceof SdkPojo pojo ? SdkJson.write(pojo) : TextNode.valueOf(value.toString())));
+            values.forEach(value ->
+                    json.add(value instanceof SdkPojo pojo ? SdkJson.write(pojo) : TextNode.valueOf(value.toString())));
             return add(type, values.isEmpty() ? null : json);
         }
     }
@@ -70,8 +72,13 @@ record Updates(Cloud cloud) {
      * @param meanwhile what Describe shows of the change before it is done
      */
     <T> void showProgress(
-            ClusterState cluster, Target target, Shelf<T> shelf, Duration duration,
-            UnaryOperator<T> asUpdating, UnaryOperator<T> asBefore, UnaryOperator<T> meanwhile) {
+            ClusterState cluster,
+            Target target,
+            Shelf<T> shelf,
+            Duration duration,
+            UnaryOperator<T> asUpdating,
+            UnaryOperator<T> asBefore,
+            UnaryOperator<T> meanwhile) {
         boolean late = cloud.has(Quirk.UPDATING_APPEARS_LATE);
         shelf.mask(target.name(), late ? asBefore : meanwhile);
         shelf.change(target.name(), asUpdating);
@@ -101,20 +108,30 @@ record Updates(Cloud cloud) {
     void close(ClusterState cluster, Target target, Optional<ErrorDetail> error) {
         Update update = cluster.running.remove(target);
         if (update != null) {
-            store(cluster, target, update.toBuilder()
-                    .status(error.isPresent() ? UpdateStatus.FAILED : UpdateStatus.SUCCESSFUL)
-                    .errors(error.stream().toList())
-                    .build());
+            store(
+                    cluster,
+                    target,
+                    update.toBuilder()
+                            .status(error.isPresent() ? UpdateStatus.FAILED : UpdateStatus.SUCCESSFUL)
+                            .errors(error.stream().toList())
+                            .build());
         }
     }
 
     /** Makes way for a delete. */
     void interrupt(ClusterState cluster, Target target) {
-        close(cluster, target, Optional.of(error("Unknown", "The resource was deleted during the update", List.of(target.name()))));
+        close(
+                cluster,
+                target,
+                Optional.of(error("Unknown", "The resource was deleted during the update", List.of(target.name()))));
     }
 
     static ErrorDetail error(String code, String message, List<String> resourceIds) {
-        return ErrorDetail.builder().errorCode(code).errorMessage(message).resourceIds(resourceIds).build();
+        return ErrorDetail.builder()
+                .errorCode(code)
+                .errorMessage(message)
+                .resourceIds(resourceIds)
+                .build();
     }
 
     DescribeUpdateResponse describe(DescribeUpdateRequest request) {
@@ -128,16 +145,24 @@ record Updates(Cloud cloud) {
     ListUpdatesResponse list(ListUpdatesRequest request) {
         Page<Update> page = shelf(request.name(), request.nodegroupName(), request.addonName())
                 .list(request.nextToken(), request.maxResults(), update -> true);
-        return ListUpdatesResponse.builder().updateIds(page.map(Update::id)).nextToken(page.next()).build();
+        return ListUpdatesResponse.builder()
+                .updateIds(page.map(Update::id))
+                .nextToken(page.next())
+                .build();
     }
 
     private Shelf<Update> shelf(String name, @Nullable String nodegroup, @Nullable String addon) {
         ClusterState cluster = cloud.cluster(name);
-        Refusals.require(nodegroup == null || addon == null, "Only one of nodegroupName and addonName can be specified");
+        Refusals.require(
+                nodegroup == null || addon == null, "Only one of nodegroupName and addonName can be specified");
         if (nodegroup != null) {
-            return cluster.updatesOf(Target.ofNodegroup(name, cluster.nodegroup(nodegroup).nodegroupName()));
+            return cluster.updatesOf(
+                    Target.ofNodegroup(name, cluster.nodegroup(nodegroup).nodegroupName()));
         }
-        return cluster.updatesOf(addon == null ? cluster.target : Target.ofAddon(name, cluster.addon(addon).addonName()));
+        return cluster.updatesOf(
+                addon == null
+                        ? cluster.target
+                        : Target.ofAddon(name, cluster.addon(addon).addonName()));
     }
 
     private static void store(ClusterState cluster, Target target, Update update) {

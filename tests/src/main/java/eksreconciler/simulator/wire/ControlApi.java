@@ -33,7 +33,9 @@ final class ControlApi {
         if (name.equals("journal")) {
             return Reply.of(200, JSON.valueToTree(control.journalEntries()));
         }
-        Optional<Method> method = Arrays.stream(Control.class.getMethods()).filter(each -> each.getName().equals(name)).findFirst();
+        Optional<Method> method = Arrays.stream(Control.class.getMethods())
+                .filter(each -> each.getName().equals(name))
+                .findFirst();
         if (method.isEmpty() || !verb.equals("POST")) {
             return error(404, "No control " + verb + " " + name + "; POST to the name of a method of Control");
         }
@@ -41,7 +43,9 @@ final class ControlApi {
             Object result = method.get().invoke(control, arguments(method.get(), body));
             return Reply.of(200, JSON.writeValueAsString(result));
         } catch (InvocationTargetException e) {
-            return error(400, String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+            return error(
+                    400,
+                    String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
         } catch (IOException | IllegalArgumentException | IllegalAccessException e) {
             return error(400, String.valueOf(e.getMessage()));
         }
@@ -50,9 +54,13 @@ final class ControlApi {
     private static Object[] arguments(Method method, byte[] body) throws IOException {
         JsonNode given = body.length == 0 ? JSON.createArrayNode() : JSON.readTree(body);
         Object[] arguments = new Object[method.getParameterCount()];
-        if (!given.isArray() || given.size() != arguments.length || given.valueStream().anyMatch(JsonNode::isNull)) {
+        if (!given.isArray()
+                || given.size() != arguments.length
+                || given.valueStream().anyMatch(JsonNode::isNull)) {
             throw new IllegalArgumentException(method.getName() + " takes the JSON array "
-                    + Arrays.stream(method.getParameterTypes()).map(Class::getSimpleName).toList());
+                    + Arrays.stream(method.getParameterTypes())
+                            .map(Class::getSimpleName)
+                            .toList());
         }
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = JSON.treeToValue(given.get(i), JSON.constructType(method.getGenericParameterTypes()[i]));

@@ -17,7 +17,10 @@ record Reply(int status, Map<String, String> headers, String body) {
         return new Reply(
                 refusal.statusCode(),
                 Map.of("Content-Type", "application/json", "x-amzn-errortype", details.errorCode()),
-                JsonNodeFactory.instance.objectNode().put("message", details.errorMessage()).toString());
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("message", details.errorMessage())
+                        .toString());
     }
 
     byte[] bytes() {

@@ -34,7 +34,9 @@ final class RestJson {
                     .toList();
             Route route = Route.find(verb, path)
                     .orElseThrow(() -> Refusals.unmodelled(
-                            404, "UnknownOperationException", "The simulator does not serve " + verb + " " + uri.getRawPath()));
+                            404,
+                            "UnknownOperationException",
+                            "The simulator does not serve " + verb + " " + uri.getRawPath()));
             SdkPojo builder = route.newRequestBuilder();
             ObjectNode members = parse(body);
             Iterator<String> pathValues = route.pathValues(path);

@@ -62,7 +62,10 @@ record Route(String verb, List<String> pattern, Method method) {
     }
 
     Iterator<String> pathValues(List<String> path) {
-        return IntStream.range(0, path.size()).filter(i -> pattern.get(i).equals("*")).mapToObj(path::get).iterator();
+        return IntStream.range(0, path.size())
+                .filter(i -> pattern.get(i).equals("*"))
+                .mapToObj(path::get)
+                .iterator();
     }
 
     SdkPojo newRequestBuilder() {
@@ -89,7 +92,9 @@ record Route(String verb, List<String> pattern, Method method) {
     private boolean matches(String requestVerb, List<String> path) {
         return verb.equals(requestVerb)
                 && pattern.size() == path.size()
-                && IntStream.range(0, path.size()).allMatch(i -> pattern.get(i).equals("*") || pattern.get(i).equals(path.get(i)));
+                && IntStream.range(0, path.size())
+                        .allMatch(i ->
+                                pattern.get(i).equals("*") || pattern.get(i).equals(path.get(i)));
     }
 
     private static Route parse(String line) {

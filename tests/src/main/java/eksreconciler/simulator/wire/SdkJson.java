@@ -45,7 +45,8 @@ public final class SdkJson {
             return write(pojo);
         }
         if (value instanceof List<?> list) {
-            return NODES.arrayNode().addAll(list.stream().map(SdkJson::writeValue).toList());
+            return NODES.arrayNode()
+                    .addAll(list.stream().map(SdkJson::writeValue).toList());
         }
         if (value instanceof Map<?, ?> map) {
             ObjectNode json = NODES.objectNode();

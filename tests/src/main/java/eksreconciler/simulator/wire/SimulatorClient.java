@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Controls a simulator in another process. An order that it refuses throws IllegalArgumentException. */
 public final class SimulatorClient {
     private final URI endpoint;
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private SimulatorClient(URI endpoint) {
         this.endpoint = endpoint;
@@ -41,11 +42,15 @@ public final class SimulatorClient {
                     .build();
             HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
             if (response.statusCode() != 200) {
-                throw new IllegalArgumentException(ControlApi.JSON.readTree(response.body()).path("message").asText());
+                throw new IllegalArgumentException(ControlApi.JSON
+                        .readTree(response.body())
+                        .path("message")
+                        .asText());
             }
             return method.getReturnType() == void.class
                     ? null
-                    : ControlApi.JSON.readValue(response.body(), ControlApi.JSON.constructType(method.getGenericReturnType()));
+                    : ControlApi.JSON.readValue(
+                            response.body(), ControlApi.JSON.constructType(method.getGenericReturnType()));
         } catch (IOException e) {
             throw new UncheckedIOException("No simulator answers at " + endpoint, e);
         }

@@ -46,7 +46,8 @@ public final class SimulatorServer implements AutoCloseable {
         return start(simulator, port, accessKey -> Arns.DEFAULT_CALLER);
     }
 
-    public static SimulatorServer start(Simulator simulator, int port, UnaryOperator<String> callerOfAccessKey) throws IOException {
+    public static SimulatorServer start(Simulator simulator, int port, UnaryOperator<String> callerOfAccessKey)
+            throws IOException {
         InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
         HttpServer http = HttpServer.create(new InetSocketAddress(loopback, port), 512);
         SimulatorServer started = new SimulatorServer(simulator, callerOfAccessKey, http);
@@ -92,7 +93,8 @@ public final class SimulatorServer implements AutoCloseable {
         if (uri.getPath().startsWith(ControlApi.PREFIX)) {
             return ControlApi.handle(simulator, verb, uri.getPath().substring(ControlApi.PREFIX.length()), body);
         }
-        Matcher key = ACCESS_KEY.matcher(Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""));
+        Matcher key = ACCESS_KEY.matcher(
+                Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""));
         String caller = key.find() ? callerOfAccessKey.apply(key.group(1)) : Arns.DEFAULT_CALLER;
         if ("AmazonSSM.GetParameter".equals(exchange.getRequestHeaders().getFirst("X-Amz-Target"))) {
             String name = RestJson.parse(body).path("Name").asText();
