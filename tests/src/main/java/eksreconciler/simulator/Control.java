@@ -40,6 +40,9 @@ public interface Control {
     /** Fails creates and updates. */
     void failAddon(String cluster, String addon, String healthCode, int times);
 
+    /** Deletes end DELETE_FAILED. */
+    void failAddonDeletes(String cluster, String addon, String healthCode, int times);
+
     void degradeAddon(String cluster, String addon, String healthCode);
 
     void healAddon(String cluster, String addon);
@@ -72,6 +75,9 @@ public interface Control {
 
     /** Someone else keeps the resource busy with an update that changes nothing. Returns its id. */
     String startForeignUpdate(Target target, Duration duration);
+
+    /** EKS raises the control plane by one minor on its own, whatever the groups and insights. Returns the update's id. */
+    String startManagedUpgrade(String cluster);
 
     /** An autoscaler moves desiredSize, within the group's bounds, with no EKS call or event. */
     void autoscale(String cluster, String nodegroup, int desiredSize);

@@ -31,7 +31,6 @@ import software.amazon.awssdk.services.ssm.SsmClient;
  * simulator is next touched, so a test only moves its clock. Thread-safe; listeners run under the simulator's lock.
  */
 public final class Simulator extends Operator {
-    private final Cloud cloud;
     private final Gateway gateway;
 
     /** With a {@link MemoryAccount#standard} account. */
@@ -45,7 +44,6 @@ public final class Simulator extends Operator {
 
     private Simulator(Cloud cloud) {
         super(cloud);
-        this.cloud = cloud;
         this.gateway = new Gateway(cloud);
     }
 

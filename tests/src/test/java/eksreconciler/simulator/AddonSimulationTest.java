@@ -116,6 +116,18 @@ class AddonSimulationTest extends SimulatorFixture {
         }
     }
 
+    @Test
+    void failedDeleteCanBeRepeated() {
+        create("vpc-cni", request -> {});
+        simulator.failAddonDeletes("prod", "vpc-cni", "ClusterUnreachable", 1);
+        eks.deleteAddon(request -> request.clusterName("prod").addonName("vpc-cni"));
+        settle();
+        assertThat(addon("vpc-cni").status()).isEqualTo(AddonStatus.DELETE_FAILED);
+        eks.deleteAddon(request -> request.clusterName("prod").addonName("vpc-cni"));
+        settle();
+        assertThat(truth.addons("prod")).isEmpty();
+    }
+
     private Addon create(String name, Consumer<CreateAddonRequest.Builder> more) {
         eks.createAddon(request -> more.accept(request.clusterName("prod").addonName(name)));
         settle();

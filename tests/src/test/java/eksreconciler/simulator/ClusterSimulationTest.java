@@ -115,6 +115,14 @@ class ClusterSimulationTest extends SimulatorFixture {
         assertThat(truth.podIdentityAssociations("prod")).hasSize(1);
     }
 
+    @Test
+    void eksUpgradesOnItsOwnWithoutAnyCall() {
+        simulator.startManagedUpgrade("prod");
+        settle();
+        assertThat(truth.cluster("prod").orElseThrow().version()).isEqualTo("1.33");
+        assertThat(simulator.journal()).isEmpty();
+    }
+
     private Update mode(AuthenticationMode mode) {
         return eks.updateClusterConfig(
                         request -> request.name("prod").accessConfig(access -> access.authenticationMode(mode)))

@@ -120,6 +120,12 @@ record Addons(Cloud cloud) {
 
     private void finishDelete(ClusterState cluster, Addon addon, boolean preserve) {
         String name = addon.addonName();
+        Optional<String> failure = cloud.faults.addonDeleteFailures.take(cluster.name, name);
+        if (failure.isPresent()) {
+            cluster.addons.put(name, AddonHealthChecks.withState(addon, AddonStatus.DELETE_FAILED, failure));
+            cloud.events().addon("Deletion Failed", addon);
+            return;
+        }
         if (preserve) {
             new PodIdentities(cloud).disown(cluster, addon);
         } else {

@@ -83,6 +83,21 @@ record ClusterUpdates(Cloud cloud) {
         return UpdateClusterVersionResponse.builder().update(update).build();
     }
 
+    Update managedUpgrade(ClusterState state) {
+        requireIdle(state, UpdateType.VERSION_UPDATE);
+        String to = "1." + (minor(state.version()) + 1);
+        require(KubernetesVersions.isOffered(to), "unsupported Kubernetes version " + to);
+        cloud.events().managedUpdate("Started", state.name);
+        return start(
+                state,
+                UpdateType.VERSION_UPDATE,
+                new Updates.Params().add(UpdateParamType.VERSION, to),
+                cloud.settings.duration(Activity.CLUSTER_UPGRADE, state.target),
+                cluster -> cluster.toBuilder().version(to).build(),
+                Optional.empty(),
+                () -> cloud.events().managedUpdate("Succeeded", state.name));
+    }
+
     Update foreign(ClusterState state, Duration duration) {
         requireIdle(state, UpdateType.ENDPOINT_ACCESS_UPDATE);
         return start(

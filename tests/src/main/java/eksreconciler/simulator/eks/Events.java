@@ -50,6 +50,18 @@ public final class Events {
         }
     }
 
+    void managedUpdate(String what, String name) {
+        if (isHeard()) {
+            emit(
+                    "EKS Managed Update " + what,
+                    List.of(Arns.EKS_PREFIX + "cluster/" + name),
+                    JsonNodeFactory.instance
+                            .objectNode()
+                            .put("schemaVersion", "1.0")
+                            .put("eventId", newId()));
+        }
+    }
+
     void addon(String what, Addon addon) {
         if (isHeard()) {
             emit(

@@ -18,6 +18,7 @@ final class Faults {
     final Orders<String> deletionBlockers = new Orders<>();
     final Orders<String> addonConflicts = new Orders<>();
     final Orders<String> addonFailures = new Orders<>();
+    final Orders<String> addonDeleteFailures = new Orders<>();
     final Orders<String> upgradeFailures = new Orders<>();
     final Orders<Disturbance> disturbances = new Orders<>();
     final Orders<Duration> heldReplies = new Orders<>();
@@ -34,6 +35,7 @@ final class Faults {
                         deletionBlockers,
                         addonConflicts,
                         addonFailures,
+                        addonDeleteFailures,
                         upgradeFailures,
                         disturbances,
                         heldReplies)

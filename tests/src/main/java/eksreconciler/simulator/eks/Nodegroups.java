@@ -90,7 +90,7 @@ record Nodegroups(Cloud cloud) {
 
     /** Sets the health of a group that has nodes; others stay as they are. */
     void setHealth(ClusterState cluster, Nodegroup group, List<Issue> issues) {
-        if (isUp(group)) {
+        if (isUp(group) && !issues.equals(group.health().issues())) {
             NodegroupStatus settled = issues.isEmpty() ? NodegroupStatus.ACTIVE : NodegroupStatus.DEGRADED;
             setState(
                     cluster,

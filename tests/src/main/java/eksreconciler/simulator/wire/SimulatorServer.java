@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
 /**
- * A simulator on a loopback port: EKS, the control API, and SSM's GetParameter for AMI releases, which LocalStack does
- * not publish.
+ * A simulator on a loopback port: EKS, the control API, and GetParameter, so that a client whose SSM endpoint is set
+ * here sees the AMI releases that a test publishes.
  */
 public final class SimulatorServer implements AutoCloseable {
     private static final Pattern ACCESS_KEY = Pattern.compile("Credential=([^/]+)/");
