@@ -48,6 +48,19 @@ public record Finding(
         return new Finding(severity, code, resource, message, fix, needed, field, line);
     }
 
+    /** For where many must fit into one item or message. */
+    public Finding shortened() {
+        return new Finding(
+                severity,
+                code,
+                resource,
+                Text.cut(message, 1000),
+                Text.cut(fix, 1000),
+                approval,
+                field == null ? null : Text.cut(field, 200),
+                line);
+    }
+
     public boolean blocks() {
         return severity == Severity.ERROR;
     }

@@ -1,0 +1,188 @@
+package eksreconciler.kind.addon;
+
+import eksreconciler.plan.Kind;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Catalog;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Lookup;
+import eksreconciler.plan.live.Versions;
+import eksreconciler.spec.AddonSpec;
+import eksreconciler.spec.Finding;
+import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.Text;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Which version an add-on should have while the cluster is on its live version. */
+final class AddonVersions {
+    private static final Comparator<Catalog.AddonRelease> OLDEST_FIRST =
+            Comparator.comparing(Catalog.AddonRelease::version, Versions::compare);
+
+    private final World world;
+    private final AddonSpec addon;
+    private final KubernetesVersion cluster;
+    private final KubernetesVersion last;
+
+    AddonVersions(World world, AddonSpec addon) {
+        this.world = world;
+        this.addon = addon;
+        cluster = world.live().version();
+        last = world.finalVersion();
+    }
+
+    Map<String, String> resolve() {
+        Map<String, String> pins = new TreeMap<>();
+        if (aliased()) {
+            for (KubernetesVersion hop : cluster.through(last)) {
+                ("latest".equals(addon.version()) ? newest(hop) : byDefault(hop))
+                        .ifPresent(version -> pins.put(pinKey(hop), version));
+            }
+        }
+        return pins;
+    }
+
+    /** Empty leaves the installed version alone, or lets EKS choose at creation. */
+    Optional<String> target(Optional<String> installed, Consumer<Finding> findings) {
+        String declared = addon.version();
+        boolean atRest = cluster.equals(last) && installed.isPresent();
+        if (atRest
+                && (declared == null
+                        || installed.equals(aliased() ? world.pin(pinKey(cluster)) : Optional.of(declared)))) {
+            return Optional.empty();
+        }
+        Finding unknown = Finding.error(
+                        "ADDON_NOT_FOUND",
+                        addon.id(),
+                        "EKS has no add-on named " + addon.name() + ".",
+                        "Check the name against: aws eks describe-addon-versions")
+                .at(Field.VERSION);
+        Lookup<List<Catalog.AddonRelease>> lookup = world.catalog().addonReleases(addon.name());
+        if (lookup.orReport(findings, unknown).isEmpty()) {
+            return aliased()
+                    ? world.pin(pinKey(cluster))
+                    : Optional.ofNullable(declared).filter(pin -> cluster.equals(last));
+        }
+        for (KubernetesVersion hop : cluster.through(last)) {
+            if (newest(hop).isEmpty() && (installed.isEmpty() || hop.after(cluster))) {
+                findings.accept(problem(
+                        "ADDON_INCOMPATIBLE",
+                        "No version of it supports Kubernetes " + hop + ".",
+                        "Remove the add-on, or wait for a version that does."));
+                return Optional.empty();
+            }
+        }
+        if (declared == null) {
+            return unpinned(installed, findings);
+        }
+        return aliased() ? byAlias(installed) : pinned(declared, installed, findings);
+    }
+
+    /** vpc-cni may move only one minor at a time. */
+    String toward(String installed, String target) {
+        if (!addon.name().equals("vpc-cni")) {
+            return target;
+        }
+        int direction = Integer.signum(Versions.compareMinors(target, installed));
+        Comparator<Catalog.AddonRelease> nearestMinor =
+                (left, right) -> direction * Versions.compareMinors(left.version(), right.version());
+        return releases()
+                .filter(release -> release.suits().contains(cluster))
+                .filter(release -> direction * Versions.compareMinors(release.version(), installed) > 0)
+                .filter(release -> direction * Versions.compareMinors(target, release.version()) > 0)
+                .min(nearestMinor.thenComparing(OLDEST_FIRST.reversed()))
+                .map(Catalog.AddonRelease::version)
+                .orElse(target);
+    }
+
+    private Optional<String> unpinned(Optional<String> installed, Consumer<Finding> findings) {
+        Optional<String> version = installed.or(() -> byDefault(cluster));
+        if (version.isPresent() && last.after(cluster) && !suits(version.get(), last)) {
+            findings.accept(problem(
+                    "ADDON_INCOMPATIBLE",
+                    "It declares no version, and " + version.get() + " does not support Kubernetes " + last + ".",
+                    "Set version to default, or to " + byDefault(last).orElse("one that does") + "."));
+        }
+        return version;
+    }
+
+    /** On the way through an upgrade, an alias never takes a version back. */
+    private Optional<String> byAlias(Optional<String> installed) {
+        Optional<String> meant = world.pin(pinKey(cluster));
+        Optional<String> fit = installed.filter(version -> suits(version, cluster));
+        if (meant.isEmpty()) {
+            return fit.or(() -> byDefault(cluster));
+        }
+        return fit.filter(version -> last.after(cluster) && Versions.compare(version, meant.get()) > 0)
+                .or(() -> meant);
+    }
+
+    private Optional<String> pinned(String pin, Optional<String> installed, Consumer<Finding> findings) {
+        if (!suits(pin, last)) {
+            boolean exists = releases().anyMatch(release -> release.version().equals(pin));
+            List<String> choices = releases()
+                    .filter(release -> release.suits().contains(last))
+                    .sorted(OLDEST_FIRST.reversed())
+                    .map(Catalog.AddonRelease::version)
+                    .toList();
+            findings.accept(problem(
+                    exists ? "ADDON_INCOMPATIBLE" : "ADDON_VERSION_NOT_FOUND",
+                    exists ? pin + " does not support Kubernetes " + last + "." : "It has no version " + pin + ".",
+                    "Use default, latest, or one of " + Text.some(choices, 5) + "."));
+            return Optional.empty();
+        }
+        boolean fitsEveryHop = cluster.through(last).stream().allMatch(hop -> suits(pin, hop));
+        if (cluster.equals(last) || (fitsEveryHop && (installed.isEmpty() || insightFailing()))) {
+            return Optional.of(pin);
+        }
+        return installed.filter(version -> suits(version, cluster)).or(() -> byDefault(cluster));
+    }
+
+    /** An old add-on may be what the insight objects to, so then the update cannot wait for the control plane. */
+    private boolean insightFailing() {
+        return world.catalog().upgradeInsights(world.cluster(), cluster.next()).value().stream()
+                .flatMap(List::stream)
+                .anyMatch(insight -> insight.status().equals("ERROR"));
+    }
+
+    private boolean aliased() {
+        return "default".equals(addon.version()) || "latest".equals(addon.version());
+    }
+
+    private boolean suits(String version, KubernetesVersion hop) {
+        return releases()
+                .anyMatch(release ->
+                        release.version().equals(version) && release.suits().contains(hop));
+    }
+
+    private Optional<String> newest(KubernetesVersion hop) {
+        return releases()
+                .filter(release -> release.suits().contains(hop))
+                .max(OLDEST_FIRST)
+                .map(Catalog.AddonRelease::version);
+    }
+
+    private Optional<String> byDefault(KubernetesVersion hop) {
+        return releases()
+                .filter(release -> release.defaultFor().contains(hop))
+                .max(OLDEST_FIRST)
+                .map(Catalog.AddonRelease::version)
+                .or(() -> newest(hop));
+    }
+
+    private Stream<Catalog.AddonRelease> releases() {
+        return world.catalog().addonReleases(addon.name()).value().orElse(List.of()).stream();
+    }
+
+    private String pinKey(KubernetesVersion hop) {
+        return Kind.pinKey(addon.id(), Field.VERSION, hop);
+    }
+
+    private Finding problem(String code, String message, String fix) {
+        return Finding.error(code, addon.id(), message, fix).at(Field.VERSION);
+    }
+}

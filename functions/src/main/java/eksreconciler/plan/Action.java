@@ -1,0 +1,47 @@
+package eksreconciler.plan;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** What a step does, in the words that plans and the history use. */
+public enum Action {
+    ADOPT,
+    CREATE,
+    /** Creates a node group's successor. */
+    REPLACE,
+    /** Deletes something of ours whose creation failed. */
+    CLEAN_UP,
+    /** Updates an add-on whose creation failed. */
+    REPAIR,
+    TAG,
+    CONFIGURE,
+    ROLL,
+    UPDATE,
+    ASSOCIATE,
+    DISASSOCIATE,
+    AUTHENTICATE,
+    UPGRADE,
+    RETIRE,
+    DELETE,
+    RELEASE;
+
+    /** The action whose attempts this one shares, so that the count survives a clean-up. */
+    public Action lineage() {
+        return this == REPLACE || this == CLEAN_UP || this == REPAIR ? CREATE : this;
+    }
+
+    public boolean removes() {
+        return this == RETIRE || this == DELETE;
+    }
+
+    /** Whether its safety rests on other resources, so that only a fresh read of them all may start it. */
+    public boolean needsFullRead() {
+        return removes() || this == DISASSOCIATE || this == AUTHENTICATE || this == UPGRADE;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

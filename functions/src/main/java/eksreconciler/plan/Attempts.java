@@ -1,0 +1,87 @@
+package eksreconciler.plan;
+
+import eksreconciler.plan.live.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What earlier tries on a resource left behind.
+ *
+ * @param setbacks by {@link Action#lineage}
+ * @param partial an update failed midway, so the resource may not be what EKS describes until one succeeds
+ * @param repairs when each field was last put back after drift
+ */
+public record Attempts(
+        Map<Action, Setback> setbacks,
+        @Nullable Deferral deferral,
+        boolean partial,
+        Map<String, List<Instant>> repairs) {
+    public static final Attempts NONE = new Attempts(Map.of(), null, false, Map.of());
+    private static final Duration REPAIR_MEMORY = Duration.ofDays(1);
+
+    /** EKS turned a call away for now, {@code count} times in a row. That costs no attempt. */
+    public record Deferral(Action action, Problem problem, int count, Instant until) {
+        /** In place of EKS's code, when it will not update an add-on whose creation failed. */
+        public static final String NOT_REPAIRABLE = "NotRepairable";
+    }
+
+    /** A whole resource that was made again counts as one field. */
+    public static List<String> repairedFields(Action action, List<Change> changes) {
+        return action.lineage() == Action.CREATE
+                ? List.of("existence")
+                : changes.stream().map(Change::field).toList();
+    }
+
+    public Optional<Setback> setback(Action action) {
+        return Optional.ofNullable(setbacks.get(action.lineage()));
+    }
+
+    public List<Instant> recentRepairs(String field, Instant now) {
+        return repairs.getOrDefault(field, List.of()).stream()
+                .filter(now.minus(REPAIR_MEMORY)::isBefore)
+                .toList();
+    }
+
+    public Attempts failed(Setback setback, boolean midway) {
+        Map<Action, Setback> all = new TreeMap<>(setbacks);
+        all.put(setback.action().lineage(), setback);
+        return new Attempts(all, null, partial || midway, repairs);
+    }
+
+    public Attempts deferred(Deferral next) {
+        return new Attempts(setbacks, next, partial, repairs);
+    }
+
+    Attempts succeeded(Intent intent, Instant now) {
+        Action action = intent.action();
+        Map<String, List<Instant>> counted = new TreeMap<>();
+        repairs.keySet().forEach(field -> counted.put(field, recentRepairs(field, now)));
+        if (intent.repairsDrift()) {
+            repairedFields(action, intent.changes())
+                    .forEach(field -> counted.put(
+                            field,
+                            Stream.concat(recentRepairs(field, now).stream(), Stream.of(now))
+                                    .toList()));
+        }
+        counted.values().removeIf(List::isEmpty);
+        boolean whole = action == Action.ROLL
+                || action == Action.UPDATE
+                || action == Action.ADOPT
+                || action.lineage() == Action.CREATE;
+        return new Attempts(setbacks, null, partial && !whole, counted)
+                .keeping(lineage -> action == Action.CLEAN_UP || lineage != action.lineage());
+    }
+
+    Attempts keeping(Predicate<Action> lineages) {
+        Map<Action, Setback> kept = new TreeMap<>(setbacks);
+        kept.keySet().removeIf(lineages.negate());
+        return new Attempts(kept, deferral, partial, repairs);
+    }
+}

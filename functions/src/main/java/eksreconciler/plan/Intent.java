@@ -1,0 +1,57 @@
+package eksreconciler.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import eksreconciler.plan.live.Live;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step in the form that is stored before its call is made.
+ *
+ * @param arn the resource that it is meant for; null for a create
+ * @param approval the grant that it uses up
+ * @param asks what a person asked for that it fulfils; empty for a repair of drift
+ */
+public record Intent(
+        Action action,
+        Call call,
+        ObjectNode request,
+        List<Change> changes,
+        SortedMap<String, String> implied,
+        boolean disruptive,
+        @Nullable String arn,
+        @Nullable String approval,
+        List<String> asks) {
+    public static Intent of(Step step, World world) {
+        Call call = Call.of(step.request());
+        return new Intent(
+                step.action(),
+                call,
+                SdkJson.write(step.request()),
+                step.changes(),
+                step.implied().values(),
+                step.disruptive(),
+                call.creates()
+                        ? null
+                        : world.live().find(step.target()).orElseThrow().arn(),
+                step.need().map(world.consent()::grant).orElse(null),
+                Restraint.fulfilled(step, world));
+    }
+
+    public boolean forced() {
+        return request.path("force").asBoolean();
+    }
+
+    public boolean repairsDrift() {
+        return asks.isEmpty() && approval == null && action != Action.CLEAN_UP;
+    }
+
+    /** Whether a reading shows all that this set out to change. */
+    public boolean shownBy(Live live) {
+        return changes.stream()
+                .allMatch(change -> change.autoscaled()
+                        || Objects.equals(change.to(), live.fields().get(change.field())));
+    }
+}

@@ -1,0 +1,40 @@
+package eksreconciler.plan;
+
+import eksreconciler.plan.live.Live;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last call that reached a resource.
+ *
+ * @param reference its update id, or the ARN that it created or deleted, which no later call can have as its own
+ * @param changes a sample of what a read has confirmed
+ */
+public record Landed(String run, Instant at, @Nullable String reference, boolean deleted, List<Change> changes) {
+    private static final Duration READ_LAG = Duration.ofSeconds(30);
+
+    public Landed {
+        changes = changes.stream()
+                .filter(change -> !change.autoscaled())
+                .limit(10)
+                .toList();
+    }
+
+    /** Reads can go back in time. For a little while, one that denies what this run saw confirmed is not believed. */
+    boolean outdates(Optional<Live> reading, World world) {
+        if (!run.equals(world.stance().run().id()) || !world.now().isBefore(at.plus(READ_LAG))) {
+            return false;
+        }
+        if (deleted) {
+            return reading.filter(live -> live.arn().equals(reference)).isPresent();
+        }
+        return reading.filter(live -> changes.stream()
+                        .allMatch(change ->
+                                Objects.equals(change.to(), live.fields().get(change.field()))))
+                .isEmpty();
+    }
+}

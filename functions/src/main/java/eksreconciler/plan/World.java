@@ -1,0 +1,91 @@
+package eksreconciler.plan;
+
+import eksreconciler.plan.live.Catalog;
+import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Observation;
+import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.Spec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * All that the planner may know.
+ *
+ * @param records by physical name
+ * @param assumed the steps that a preview has taken for done
+ */
+public record World(
+        Generation generation,
+        Observation live,
+        Map<ResourceId, ResourceRecord> records,
+        Consent consent,
+        Stance stance,
+        Installation installation,
+        Catalog catalog,
+        Instant now,
+        List<Step> assumed) {
+    public Spec spec() {
+        return generation.spec();
+    }
+
+    public String cluster() {
+        return spec().cluster();
+    }
+
+    public Spec previousSpec() {
+        return stance.request().map(Stance.Request::previous).orElse(spec());
+    }
+
+    /** Where the control plane ends up. It is never rolled back. */
+    public KubernetesVersion finalVersion() {
+        KubernetesVersion declared = spec().version();
+        return declared != null && declared.after(live.version()) ? declared : live.version();
+    }
+
+    public Optional<String> pin(String key) {
+        return Optional.ofNullable(generation.pins().get(key));
+    }
+
+    public ResourceRecord record(ResourceId target) {
+        return Objects.requireNonNullElseGet(records.get(target), () -> ResourceRecord.blank(target, target));
+    }
+
+    /** The spec names its cluster, so that needs no adoption. */
+    public boolean owns(Live resource) {
+        return resource.id().is(ResourceKind.CLUSTER) || record(resource.id()).owns(resource, installation);
+    }
+
+    /** The spec's name for a resource. */
+    public ResourceId nameOf(Live resource) {
+        return owns(resource) ? record(resource.id()).declaredAs() : resource.id();
+    }
+
+    public List<Live> owned(ResourceKind kind) {
+        return live.all(kind).stream().filter(this::owns).toList();
+    }
+
+    public boolean approved(Need need) {
+        return consent.granted().contains(consent.grant(need))
+                || stance.request()
+                        .filter(request ->
+                                request.offered().stream().anyMatch(offer -> offer.covers(consent.approval(need))))
+                        .isPresent();
+    }
+
+    public World with(Generation other) {
+        return new World(other, live, records, consent, stance, installation, catalog, now, assumed);
+    }
+
+    public World with(Consent other) {
+        return new World(generation, live, records, other, stance, installation, catalog, now, assumed);
+    }
+
+    public World with(Map<ResourceId, ResourceRecord> others) {
+        return new World(generation, live, others, consent, stance, installation, catalog, now, assumed);
+    }
+}

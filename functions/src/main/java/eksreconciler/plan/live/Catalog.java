@@ -1,0 +1,44 @@
+package eksreconciler.plan.live;
+
+import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.NodegroupSpec;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What AWS offers around a cluster. One instance always gives the same answer to the same question. */
+public interface Catalog {
+    record Subnet(String id, String vpcId, int freeAddresses, boolean isPublic) {}
+
+    record Role(String arn, String trustPolicy) {}
+
+    /** One version of a launch template. {@code forbidden} names the settings in it that EKS refuses. */
+    record Template(
+            String id,
+            String name,
+            String version,
+            @Nullable String imageId,
+            @Nullable String instanceType,
+            List<String> forbidden) {}
+
+    record AddonRelease(String version, Set<KubernetesVersion> suits, Set<KubernetesVersion> defaultFor) {}
+
+    record Insight(String name, String status, String reason) {}
+
+    Lookup<Subnet> subnet(String id);
+
+    Lookup<Role> role(String arn);
+
+    /** The version may be an alias; omitted, it is the default one. */
+    Lookup<Template> launchTemplate(NodegroupSpec.Template template);
+
+    Lookup<String> newestRelease(String amiType, KubernetesVersion version);
+
+    Lookup<List<AddonRelease>> addonReleases(String addon);
+
+    Lookup<String> addonSchema(String addon, String version);
+
+    Lookup<Set<KubernetesVersion>> clusterVersions();
+
+    Lookup<List<Insight>> upgradeInsights(String cluster, KubernetesVersion target);
+}
