@@ -1,0 +1,57 @@
+package eksreconciler.lambda;
+
+import com.amazonaws.services.lambda.runtime.Context;
+import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
+import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.run.AcceptTask;
+import eksreconciler.run.Flow;
+import eksreconciler.run.HandOverTask;
+import eksreconciler.run.PlanTask;
+import eksreconciler.run.Ports;
+import eksreconciler.run.ReportTask;
+import eksreconciler.spec.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the Accept, Plan, Report and HandOver states. It takes raw bytes, as Lambda's own mapper is not ours. */
+public final class ReconcileHandler implements RequestStreamHandler {
+    private final Ports ports;
+    private final PlanTask plan;
+
+    public ReconcileHandler() {
+        this(Wiring.inLambda());
+    }
+
+    public ReconcileHandler(Ports ports) {
+        this.ports = ports;
+        plan = new PlanTask(ports);
+    }
+
+    @Override
+    public void handleRequest(InputStream in, OutputStream out, @Nullable Context context) throws IOException {
+        JsonNode event = Json.MAPPER.readTree(in);
+        String task = event.path("task").asText();
+        String execution = event.path("execution").asText();
+        JsonNode state = event.path("state");
+        Flow flow = switch (task) {
+            case "Accept" -> new AcceptTask(ports).run(execution, state);
+            case "Plan" -> plan.run(execution, Json.MAPPER.treeToValue(state, Flow.class));
+            case "Report" -> new ReportTask(ports).run(execution, Json.MAPPER.treeToValue(state, Flow.class));
+            case "HandOver" -> new HandOverTask(ports).run(execution, Json.MAPPER.treeToValue(state, Flow.class));
+            default ->
+                throw new IllegalArgumentException(
+                        "This function is for the workflow, which has no task '" + task + "'");
+        };
+        if (flow.next() != Flow.Next.WAIT) {
+            ports.telemetry()
+                    .log(
+                            task + ": " + flow.summary(),
+                            Map.of("cluster", Objects.requireNonNullElse(flow.cluster(), ""), "execution", execution));
+        }
+        Json.MAPPER.writeValue(out, flow);
+    }
+}

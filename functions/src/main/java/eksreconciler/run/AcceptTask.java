@@ -1,0 +1,161 @@
+package eksreconciler.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.plan.Consent;
+import eksreconciler.plan.Generation;
+import eksreconciler.plan.Operation;
+import eksreconciler.plan.Run;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Live;
+import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
+import eksreconciler.run.state.Lease;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Managed;
+import eksreconciler.run.state.Slot;
+import eksreconciler.spec.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The Accept state: previews a request, and stores it as a new generation while taking the lease. */
+public final class AcceptTask {
+    private static final int MOST_ADVICE = 50;
+    private static final int MOST_PREVIEWS = 3;
+    /** Findings about the moment, which the end of the run works out anew. */
+    private static final Set<String> PASSING = Set.of(
+            "OUTSIDE_WINDOW", "PAUSED", "BLOCKED", "UNHEALTHY", "UNKNOWN_STATUS", "SLOW_OPERATION", "CLUSTER_AHEAD");
+
+    private final Ports ports;
+
+    public AcceptTask(Ports ports) {
+        this.ports = ports;
+    }
+
+    public Flow run(String execution, JsonNode input) {
+        Request request;
+        try {
+            request = Request.parse(input);
+        } catch (Request.Invalid e) {
+            return Flow.end(Result.rejected(null, e.findings()));
+        }
+        Run run = new Run(
+                execution, false, Objects.requireNonNullElse(request.by(), "a person"), request.source(), ports.now());
+        try {
+            return Ledger.retrying(() -> switch (request.verb()) {
+                case APPLY, RECONCILE, FORGET -> accept(request, run);
+                case STATUS -> Flow.answer(new Inspector(ports).status(request.cluster()));
+                case PAUSE -> new Pausing(ports).pause(request, run);
+                case RESUME -> new Pausing(ports).resume(request, run);
+                case CONTINUE -> proceed(ports.open(request.cluster()), execution);
+            });
+        } catch (Ledger.NewerFormat e) {
+            return Flow.end(Result.rejected(
+                    request.cluster(),
+                    List.of(Finding.error(
+                            "NEWER_FORMAT", null, String.valueOf(e.getMessage()), "Deploy that release again."))));
+        }
+    }
+
+    static Flow proceed(Ledger ledger, String execution) {
+        return ledger.get(Slot.LEASE)
+                .filter(lease -> lease.heldBy(execution))
+                .map(lease -> Flow.to(
+                        Flow.Next.PLAN,
+                        ledger.cluster(),
+                        "Working for " + lease.run().by(),
+                        0))
+                .orElseGet(() -> Flow.superseded(ledger.cluster()));
+    }
+
+    private Flow accept(Request request, Run run) {
+        if (request.dryRun()) {
+            return Flow.end(new Previewer(ports).draft(request, run).result());
+        }
+        for (int previews = 1; ; previews++) {
+            Ledger before = ports.open(request.cluster());
+            if (before.get(Slot.accepted(run.id())).isPresent()) {
+                return proceed(before, run.id());
+            }
+            Previewer.Draft draft = new Previewer(ports).draft(request, run);
+            // Read again, as a run that is being superseded keeps writing while we preview.
+            Ledger ledger = ports.load(request.cluster());
+            if (ledger.get(Slot.accepted(run.id())).isPresent()) {
+                return proceed(ports.open(request.cluster()), run.id());
+            }
+            if (draft.result().outcome() == Outcome.REJECTED) {
+                return Flow.end(draft.result());
+            }
+            boolean sameBase = ledger.get(Slot.SPEC).map(Generation::number).orElse(0L) == draft.baseGeneration();
+            boolean sameWork =
+                    ledger.operations().stream().map(Operation::token).allMatch(draft.tokens()::contains);
+            if (sameBase && (sameWork || previews >= MOST_PREVIEWS)) {
+                return store(request, run, draft, ledger);
+            }
+        }
+    }
+
+    private Flow store(Request request, Run run, Previewer.Draft draft, Ledger ledger) {
+        if (draft.world().isEmpty()) {
+            ledger.fence(Slot.SPEC);
+            ledger.erase();
+            return Flow.end(ReportTask.forgotten(request.cluster()));
+        }
+        World world = draft.world().get();
+        Live cluster = world.live().cluster();
+        Optional<Managed> known = ledger.get(Slot.CLUSTER);
+        List<Finding> advice = draft.result().findings().stream()
+                .filter(finding -> finding.approval() == null && !PASSING.contains(finding.code()))
+                .limit(MOST_ADVICE)
+                .map(Finding::shortened)
+                .toList();
+        boolean forgetting = request.verb() == Request.Verb.FORGET
+                || (request.verb() == Request.Verb.RECONCILE
+                        && known.filter(Managed::forgetting).isPresent());
+        ledger.put(
+                Slot.CLUSTER,
+                new Managed(
+                        cluster.arn(),
+                        cluster.createdAt(),
+                        draft.result().planId(),
+                        advice,
+                        Map.of(),
+                        known.map(Managed::told).orElse(""),
+                        forgetting));
+        ledger.put(Slot.SPEC, world.generation());
+        ledger.put(Slot.CONSENT, consent(draft.consent(), ledger, request.verb() == Request.Verb.RECONCILE));
+        ledger.put(
+                Slot.LEASE,
+                new Lease(
+                        run.id(),
+                        run,
+                        false,
+                        ledger.get(Slot.LEASE).filter(Lease::crashed).isPresent()));
+        ledger.putExpiring(Slot.accepted(run.id()), run, run.startedAt());
+        ledger.joinFleet();
+        ledger.commit();
+        return Flow.to(
+                Flow.Next.PLAN,
+                request.cluster(),
+                "Generation " + world.generation().number() + ": "
+                        + draft.result().summary(),
+                0);
+    }
+
+    /** Operations under way stay asked for, so that one which fails can be tried again. */
+    private static Consent consent(Consent previewed, Ledger ledger, boolean sameGeneration) {
+        List<String> asks = new ArrayList<>(previewed.asks());
+        Set<String> granted = new TreeSet<>(previewed.granted());
+        for (Operation open : ledger.operations()) {
+            asks.addAll(open.intent().asks());
+            Optional.ofNullable(open.intent().approval())
+                    .filter(grant -> sameGeneration)
+                    .ifPresent(granted::add);
+        }
+        return new Consent(previewed.round(), asks, granted, ledger.consent().spent());
+    }
+}

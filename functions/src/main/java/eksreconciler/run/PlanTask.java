@@ -1,0 +1,25 @@
+package eksreconciler.run;
+
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Slot;
+
+/** The Plan state: settles what has ended, plans, and stores an intent for each step that may start. */
+public final class PlanTask {
+    private final Ports ports;
+    private final Sight.Cache sights = new Sight.Cache();
+
+    public PlanTask(Ports ports) {
+        this.ports = ports;
+    }
+
+    public Flow run(String execution, Flow flow) {
+        return Ledger.retrying(() -> {
+            Ledger ledger = ports.load(flow.clusterName());
+            ledger.fence(Slot.LEASE);
+            return ledger.get(Slot.LEASE)
+                    .filter(lease -> lease.heldBy(execution))
+                    .map(lease -> new Turn(ports, sights, ledger, lease, flow).take())
+                    .orElseGet(() -> Flow.superseded(flow.clusterName()));
+        });
+    }
+}

@@ -1,0 +1,68 @@
+package eksreconciler.run;
+
+import eksreconciler.plan.Planner;
+import eksreconciler.plan.live.Catalog;
+import eksreconciler.run.port.Eks;
+import eksreconciler.run.port.Executions;
+import eksreconciler.run.port.Notifier;
+import eksreconciler.run.port.Queue;
+import eksreconciler.run.port.Table;
+import eksreconciler.run.port.Telemetry;
+import eksreconciler.run.state.Ledger;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Everything that the use cases touch outside themselves.
+ *
+ * @param catalogs gives a catalog that has remembered nothing yet
+ * @param tokens gives a new random text of 33 to 126 characters each time
+ * @param readers runs reads side by side, and bounds how many
+ */
+public record Ports(
+        Planner planner,
+        Settings settings,
+        Eks eks,
+        Supplier<Catalog> catalogs,
+        Table table,
+        Executions executions,
+        Notifier notifier,
+        Queue queue,
+        Telemetry telemetry,
+        InstantSource clock,
+        Supplier<String> tokens,
+        Executor readers) {
+    public Instant now() {
+        return clock.instant();
+    }
+
+    /** Opens a cluster's items, reading each when it is first asked for. */
+    public Ledger open(String cluster) {
+        return new Ledger(table, tokens, cluster);
+    }
+
+    /** Reads all of a cluster's state in one query. */
+    public Ledger load(String cluster) {
+        return open(cluster).load();
+    }
+
+    /** Applies {@code read} to every item, side by side, and keeps their order. */
+    public <T, R> List<R> readAll(Collection<T> items, Function<T, R> read) {
+        List<CompletableFuture<R>> pending = items.stream()
+                .map(item -> CompletableFuture.supplyAsync(() -> read.apply(item), readers))
+                .toList();
+        try {
+            return pending.stream().map(CompletableFuture::join).toList();
+        } catch (CompletionException e) {
+            pending.forEach(future -> future.cancel(false));
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package eksreconciler.run;
+
+import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
+import eksreconciler.run.state.LastRun;
+import eksreconciler.run.state.Lease;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Managed;
+import eksreconciler.run.state.Slot;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The Report state: tells people what has changed, and gives the lease back. */
+public final class ReportTask {
+    private static final int EVENTS = 7;
+
+    private final Ports ports;
+
+    public ReportTask(Ports ports) {
+        this.ports = ports;
+    }
+
+    public Flow run(String execution, Flow flow) {
+        String cluster = flow.clusterName();
+        Flow again = Flow.to(Flow.Next.PLAN, cluster, "Something changed meanwhile", flow.events() + EVENTS);
+        return Ledger.retrying(() -> {
+            Ledger ledger = ports.load(cluster);
+            Optional<Lease> lease = ledger.get(Slot.LEASE);
+            Optional<LastRun> last =
+                    ledger.get(Slot.LAST_RUN).filter(run -> run.execution().equals(execution));
+            if (lease.isEmpty()) {
+                return Flow.end(forgotten(cluster));
+            }
+            if (!lease.get().heldBy(execution)) {
+                // A free lease beside our own result means that this task has run before, and its answer was lost.
+                return last.filter(any -> lease.get().holder() == null)
+                        .map(run -> Flow.end(run.result()))
+                        .orElseGet(() -> Flow.superseded(cluster));
+            }
+            if (last.isEmpty()
+                    || ledger.get(Slot.MARK).isPresent()
+                    || !ledger.operations().isEmpty()) {
+                return again;
+            }
+            ledger.fence(Slot.LEASE);
+            ledger.fence(Slot.MARK);
+            return release(ledger, lease.get(), last.get());
+        });
+    }
+
+    static Result forgotten(String cluster) {
+        return Result.of(
+                Outcome.CONVERGED,
+                cluster,
+                "Forgotten. Its records and owner tags are gone, and nothing was deleted in EKS.",
+                List.of());
+    }
+
+    private Flow release(Ledger ledger, Lease lease, LastRun last) {
+        Managed managed = ledger.get(Slot.CLUSTER).orElseThrow();
+        Result result = last.result();
+        if (managed.forgetting() && result.outcome() == Outcome.CONVERGED) {
+            ledger.erase();
+            return Flow.end(forgotten(ledger.cluster()));
+        }
+        // Told before it is stored: a crash in between repeats a message, where the other order would lose one.
+        new Telling(ports, ledger).report(managed, lease, last);
+        ledger.put(Slot.CLUSTER, managed.resting(last.trouble()));
+        ledger.put(Slot.LEASE, lease.released());
+        if (result.outcome() == Outcome.CONVERGED || result.outcome() == Outcome.DRIFTED) {
+            // What is still asked for turned out not to be needed, and must not excuse a repair of later drift.
+            ledger.put(Slot.CONSENT, ledger.consent().asking(List.of()).granting(Set.of()));
+        }
+        ledger.commit();
+        return Flow.end(result);
+    }
+}

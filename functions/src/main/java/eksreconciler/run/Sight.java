@@ -1,0 +1,37 @@
+package eksreconciler.run;
+
+import eksreconciler.plan.live.Catalog;
+import eksreconciler.plan.live.Observation;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Slot;
+import eksreconciler.spec.ResourceId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a run last saw of its cluster, kept in a warm function so that each pass need not read everything again. It is
+ * only a cache: it is used only if no other pass has written since, and a run still begins and ends with a full read.
+ *
+ * @param revision of the cluster's item when this was kept
+ */
+record Sight(String revision, Observation live, Catalog catalog, Set<ResourceId> moving) {
+    /** The last sights of the few clusters that this function instance has been working on. */
+    static final class Cache {
+        private static final int MOST_CLUSTERS = 8;
+        private final Map<String, Sight> sights = new LinkedHashMap<>();
+
+        synchronized Optional<Sight> take(Ledger ledger) {
+            return Optional.ofNullable(sights.remove(ledger.cluster()))
+                    .filter(sight -> ledger.revision(Slot.CLUSTER).equals(Optional.of(sight.revision)));
+        }
+
+        synchronized void keep(Ledger ledger, Observation live, Catalog catalog, Set<ResourceId> moving) {
+            sights.put(ledger.cluster(), new Sight(ledger.revision(Slot.CLUSTER).orElseThrow(), live, catalog, moving));
+            if (sights.size() > MOST_CLUSTERS) {
+                sights.remove(sights.keySet().iterator().next());
+            }
+        }
+    }
+}

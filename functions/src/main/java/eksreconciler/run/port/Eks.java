@@ -1,0 +1,50 @@
+package eksreconciler.run.port;
+
+import eksreconciler.plan.Intent;
+import eksreconciler.plan.Operation;
+import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Problem;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** EKS, as far as the reconciler needs it. Reads throw {@link ReadDenied} or the transport's own exception. */
+public interface Eks {
+    /** EKS's record of an update. {@code parameters} are by their type, such as ReleaseVersion. */
+    record Update(String id, String type, String status, Map<String, String> parameters, List<Problem> errors) {}
+
+    sealed interface Answer {}
+
+    /** {@code reference} is the update's id or the new resource's ARN. */
+    record Accepted(@Nullable String reference) implements Answer {}
+
+    record Refused(Operation.Refusal refusal) implements Answer {}
+
+    /** The call may or may not have landed. If EKS {@code replied}, it is at least no longer on its way. */
+    record Unknown(boolean replied, String reason) implements Answer {}
+
+    final class ReadDenied extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public ReadDenied(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
+
+    Optional<Live> describe(String cluster, ResourceId id);
+
+    /** Each resource of a kind, with a way to describe it. */
+    Map<ResourceId, Supplier<Optional<Live>>> list(String cluster, ResourceKind kind);
+
+    Set<String> updateIds(String cluster, ResourceId id);
+
+    Optional<Update> update(String cluster, ResourceId id, String updateId);
+
+    /** Sends exactly once, with no retry. */
+    Answer send(Intent intent, String token);
+}

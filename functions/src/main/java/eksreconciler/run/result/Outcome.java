@@ -1,0 +1,17 @@
+package eksreconciler.run.result;
+
+/** How a run or a look ended. */
+public enum Outcome {
+    CONVERGED,
+    PLANNED,
+    WAITING,
+    DRIFTED,
+    SUPERSEDED,
+    FAILED,
+    REJECTED;
+
+    /** Whether an execution with this outcome ends in the Fail state. */
+    public boolean bad() {
+        return this == FAILED || this == REJECTED;
+    }
+}

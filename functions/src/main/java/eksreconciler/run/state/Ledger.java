@@ -1,0 +1,253 @@
+package eksreconciler.run.state;
+
+import eksreconciler.plan.Consent;
+import eksreconciler.plan.Operation;
+import eksreconciler.plan.ResourceRecord;
+import eksreconciler.run.port.Table;
+import eksreconciler.spec.Json;
+import eksreconciler.spec.ResourceId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's view of a cluster's items. Changes are staged, reads see them, and {@link #commit} stores them together on
+ * condition that nothing which they replace has changed since it was read.
+ */
+public final class Ledger {
+    public static final int FORMAT = 1;
+    /** No cluster's name starts with '#'. */
+    private static final String FLEET = "#fleet";
+
+    private static final String HIGHEST = "\uffff";
+    private static final Duration HISTORY_KEPT = Duration.ofDays(90);
+    private static final int ROOM_FOR_ONE_MORE_CHANGE = 10;
+
+    /** Somebody else wrote first. The task starts again from a fresh read. */
+    public static final class Conflict extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Conflict() {
+            super("The cluster's records keep changing under this task");
+        }
+    }
+
+    public static final class NewerFormat extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        NewerFormat(String cluster, Table.Item item) {
+            super("The item " + item.key() + " of " + cluster + " has format " + item.format()
+                    + ", and this release reads up to format " + FORMAT
+                    + ". Use the release that wrote it, or a later one.");
+        }
+    }
+
+    private final Table table;
+    private final Supplier<String> tokens;
+    private final String cluster;
+    private final SortedMap<String, Optional<Table.Item>> stored = new TreeMap<>();
+    private final SortedMap<String, Optional<?>> values = new TreeMap<>();
+    private final Map<String, Table.Write> staged = new LinkedHashMap<>();
+    private final Set<String> fences = new LinkedHashSet<>();
+    private Runnable beforeCommit = () -> {};
+    private boolean loaded;
+
+    public Ledger(Table table, Supplier<String> tokens, String cluster) {
+        this.table = table;
+        this.tokens = tokens;
+        this.cluster = cluster;
+    }
+
+    /** The names of all managed clusters, with no scan. */
+    public static List<String> fleet(Table table) {
+        return table.range(FLEET, " ", HIGHEST).stream().map(Table.Item::key).toList();
+    }
+
+    /** Runs a task again when it loses a race. */
+    public static <T> T retrying(Supplier<T> task) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return task.get();
+            } catch (Conflict e) {
+                if (tries == 8) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    public Ledger load() {
+        table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST)
+                .forEach(item -> stored.put(item.key(), Optional.of(readable(item))));
+        loaded = true;
+        return this;
+    }
+
+    public String cluster() {
+        return cluster;
+    }
+
+    public <T> Optional<T> get(Slot<T> slot) {
+        return values.computeIfAbsent(slot.key(), key -> item(key).map(item -> Json.read(item.body(), slot.type())))
+                .map(slot.type()::cast);
+    }
+
+    public Consent consent() {
+        return get(Slot.CONSENT).orElse(Consent.NONE);
+    }
+
+    /** By physical name. Takes a ledger that was loaded. */
+    public SortedMap<ResourceId, ResourceRecord> records() {
+        Set<String> keys = new TreeSet<>(
+                stored.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet());
+        keys.addAll(values.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet());
+        SortedMap<ResourceId, ResourceRecord> records = new TreeMap<>();
+        keys.forEach(key ->
+                get(new Slot<>(key, ResourceRecord.class)).ifPresent(record -> records.put(record.id(), record)));
+        return records;
+    }
+
+    public List<Operation> operations() {
+        return records().values().stream()
+                .map(ResourceRecord::operation)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** What is stored, oldest first. */
+    public List<HistoryEntry> history(Instant since) {
+        return table.range(cluster, Slot.historyFrom(since), Slot.HISTORY + HIGHEST).stream()
+                .map(item -> Json.read(readable(item).body(), HistoryEntry.class))
+                .toList();
+    }
+
+    public Optional<String> revision(Slot<?> slot) {
+        return item(slot.key()).map(Table.Item::revision);
+    }
+
+    /** Every later commit holds only while this slot is as it was read, or as this ledger left it. */
+    public void fence(Slot<?> slot) {
+        item(slot.key());
+        fences.add(slot.key());
+    }
+
+    /** Every later commit also rewrites this slot, so of two tasks that read the same state only one can write. */
+    public <T> void serialiseOn(Slot<T> slot) {
+        beforeCommit = () -> put(slot, get(slot).orElseThrow());
+    }
+
+    public <T> void put(Slot<T> slot, T value) {
+        stage(slot, value, null);
+    }
+
+    public <T> void putExpiring(Slot<T> slot, T value, Instant now) {
+        stage(slot, value, now.plus(HISTORY_KEPT));
+    }
+
+    public void put(ResourceRecord record) {
+        put(Slot.of(record.id()), record);
+    }
+
+    public void append(HistoryEntry entry, String token) {
+        Slot<HistoryEntry> slot = Slot.history(entry.endedAt(), token);
+        stored.put(slot.key(), Optional.empty());
+        putExpiring(slot, entry, entry.endedAt());
+    }
+
+    public void remove(Slot<?> slot) {
+        remove(slot.key());
+    }
+
+    public void joinFleet() {
+        if (table.get(FLEET, cluster).isEmpty()) {
+            staged.put(FLEET, new Table.Put(FLEET, new Table.Item(cluster, FORMAT, tokens.get(), "{}", null), null));
+        }
+    }
+
+    /** Removes every item. What makes the cluster managed goes last and together, so a crash leaves it resumable. */
+    public void erase() {
+        List<Table.Item> items = table.range(cluster, " ", HIGHEST);
+        items.forEach(item -> stored.putIfAbsent(item.key(), Optional.of(item)));
+        Predicate<String> last = key ->
+                key.equals(Slot.LAST_RUN.key()) || (key.startsWith(Slot.STATE) && !key.startsWith(Slot.RESOURCES));
+        items.stream().map(Table.Item::key).filter(last.negate()).forEach(key -> {
+            remove(key);
+            commitIfFull();
+        });
+        items.stream().map(Table.Item::key).filter(last).forEach(this::remove);
+        table.get(FLEET, cluster)
+                .ifPresent(item -> staged.put(FLEET, new Table.Delete(FLEET, cluster, item.revision())));
+        commit();
+    }
+
+    /** To be called between changes that need not be stored together. */
+    public void commitIfFull() {
+        if (staged.size() + fences.size() > Table.MOST_WRITES - ROOM_FOR_ONE_MORE_CHANGE) {
+            commit();
+        }
+    }
+
+    public void commit() {
+        if (staged.isEmpty()) {
+            return;
+        }
+        beforeCommit.run();
+        List<Table.Write> writes = new ArrayList<>(staged.values());
+        fences.stream()
+                .filter(key -> !staged.containsKey(key))
+                .forEach(key -> writes.add(new Table.Check(cluster, key, read(key))));
+        if (!table.commit(writes)) {
+            throw new Conflict();
+        }
+        staged.forEach((key, write) ->
+                stored.put(key, write instanceof Table.Put put ? Optional.of(put.item()) : Optional.empty()));
+        staged.clear();
+    }
+
+    private <T> void stage(Slot<T> slot, T value, @Nullable Instant expires) {
+        staged.put(
+                slot.key(),
+                new Table.Put(
+                        cluster,
+                        new Table.Item(slot.key(), FORMAT, tokens.get(), Json.write(value), expires),
+                        read(slot.key())));
+        values.put(slot.key(), Optional.of(value));
+    }
+
+    private void remove(String key) {
+        staged.put(key, new Table.Delete(cluster, key, read(key)));
+        values.put(key, Optional.empty());
+    }
+
+    private @Nullable String read(String key) {
+        return item(key).map(Table.Item::revision).orElse(null);
+    }
+
+    private Optional<Table.Item> item(String key) {
+        return stored.computeIfAbsent(
+                key,
+                any -> loaded && key.startsWith(Slot.STATE)
+                        ? Optional.empty()
+                        : table.get(cluster, key).map(this::readable));
+    }
+
+    private Table.Item readable(Table.Item item) {
+        if (item.format() > FORMAT) {
+            throw new NewerFormat(cluster, item);
+        }
+        return item;
+    }
+}
