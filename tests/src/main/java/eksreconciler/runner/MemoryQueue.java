@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 public final class MemoryQueue implements Queue {
     private static final int BATCH = 10;
     private static final int MOST_RECEIVES = 5;
-    private static final Duration VISIBILITY = Duration.ofSeconds(720);
+    private static final Duration VISIBILITY = Duration.ofMinutes(12);
 
     private record Delivery(String id, String body, int receives) {}
 
