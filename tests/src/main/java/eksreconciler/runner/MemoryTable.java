@@ -5,6 +5,7 @@ import eksreconciler.run.port.Table;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -18,7 +19,7 @@ public final class MemoryTable implements Table {
     private static final int MOST_TRANSACTION_BYTES = 4 * 1024 * 1024;
     private static final int LONGEST_KEY = 1024;
 
-    private final SortedMap<String, TreeMap<String, Item>> partitions = new TreeMap<>();
+    private final SortedMap<String, NavigableMap<String, Item>> partitions = new TreeMap<>();
     private Consumer<List<Write>> onCommit = writes -> {};
     private long commits;
 
@@ -102,7 +103,7 @@ public final class MemoryTable implements Table {
         return size;
     }
 
-    private TreeMap<String, Item> partition(String name) {
+    private NavigableMap<String, Item> partition(String name) {
         return partitions.computeIfAbsent(name, any -> new TreeMap<>());
     }
 }
