@@ -1,0 +1,58 @@
+package eksreconciler.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import eksreconciler.cli.backend.Backend;
+import eksreconciler.cli.export.Import;
+import eksreconciler.cli.view.Reports;
+import eksreconciler.run.Request;
+import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
+import eksreconciler.spec.Json;
+import eksreconciler.spec.Text;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "forget",
+        description = "Give a cluster back, and print Terraform import blocks.",
+        footer = "  eksr forget prod > imports.tf")
+final class ForgetCommand extends ClusterCommand {
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask, even on a terminal.")
+    boolean yes;
+
+    @Override
+    public int run(Session session) {
+        Backend backend = session.connectToStack();
+        Result plan = backend.preview(Request.plan(Request.Verb.FORGET, cluster, List.of()));
+        if (plan.outcome().bad()) {
+            return end(session, plan, List.of());
+        }
+        // Read now, as the records are about to go.
+        List<Import> imports = Import.owned(backend.ports(), cluster);
+        if (!yes && session.host.interactive()) {
+            new Questions(session.host)
+                    .confirm("Release " + Text.count(plan.steps().size(), "resource")
+                            + " and erase the spec and history of " + cluster + "? Nothing is deleted in EKS.");
+        }
+        ObjectNode input =
+                Json.MAPPER.createObjectNode().put("cluster", cluster).put("action", "forget");
+        Result result = session.follower(backend, session.host.err(), cluster).run("forget", input, true);
+        // Also after a run that stopped midway: a second one would no longer know what the first released.
+        return end(session, result, result.outcome() == Outcome.REJECTED ? List.of() : imports);
+    }
+
+    private static int end(Session session, Result result, List<Import> imports) {
+        if (session.json) {
+            session.printJson(
+                    Json.MAPPER.<ObjectNode>valueToTree(result).set("imports", Json.MAPPER.valueToTree(imports)));
+        } else {
+            session.host.out().document(imports.stream().map(Import::block).collect(Collectors.joining("\n")));
+            session.host.err().print(Reports.ending(result, List.of(), null));
+        }
+        return result.exitCode();
+    }
+}

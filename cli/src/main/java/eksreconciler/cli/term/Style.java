@@ -1,0 +1,22 @@
+package eksreconciler.cli.term;
+
+/** How a piece of text looks where there is colour. */
+public enum Style {
+    PLAIN("0"),
+    BOLD("1"),
+    DIM("2"),
+    RED("31"),
+    GREEN("32"),
+    YELLOW("33"),
+    CYAN("36");
+
+    private final String code;
+
+    Style(String code) {
+        this.code = code;
+    }
+
+    String paint(String text) {
+        return this == PLAIN || text.isEmpty() ? text : "\033[" + code + "m" + text + "\033[0m";
+    }
+}
