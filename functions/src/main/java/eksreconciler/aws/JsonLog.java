@@ -7,9 +7,13 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes logs, and metrics in CloudWatch's embedded format, as one JSON object a line. */
 public final class JsonLog implements Telemetry {
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
     private final Consumer<String> lines;
     private final InstantSource clock;
     private final String stack;
@@ -51,6 +55,10 @@ public final class JsonLog implements Telemetry {
                 .put("level", level)
                 .put("message", message);
         new TreeMap<>(context).forEach(line::put);
-        lines.accept(line.toString());
+        // JSON escapes only the lowest control characters. A terminal or a log viewer acts on others too.
+        lines.accept(UNPRINTABLE.matcher(line.toString()).replaceAll(match -> match.group()
+                .chars()
+                .mapToObj("\\\\u%04x"::formatted)
+                .collect(Collectors.joining())));
     }
 }

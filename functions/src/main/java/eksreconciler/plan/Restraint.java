@@ -48,7 +48,7 @@ public final class Restraint {
 
     /** policy.autoPatch is a standing request for whichever release {@code latest} has come to mean. */
     private static boolean patches(ResourceId id, Change change, World world) {
-        return Boolean.TRUE.equals(world.spec().policy().autoPatch())
+        return world.spec().policy().patches()
                 && change.field().equals(Field.RELEASE)
                 && world.generation().pins().entrySet().stream()
                         .anyMatch(pin -> pin.getKey().startsWith(Kind.pinKey(id, Field.RELEASE))

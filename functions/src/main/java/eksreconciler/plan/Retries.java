@@ -5,6 +5,7 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,10 +52,7 @@ final class Retries {
                             new Verdict.Later(retryAt, "will try again after " + Problem.describe(setback.problems())))
                     : Optional.empty();
         }
-        int limit = setback.action().removes()
-                ? SLOW_DELETE_RETRIES
-                : world.spec().policy().retryLimit();
-        boolean spent = setback.slowRetries() >= limit;
+        boolean spent = spent(setback, world);
         boolean due = world.stance().run().automatic()
                 && !setback.at().plus(SLOW_RETRY).isAfter(world.now());
         if (due && setback.slowlyRetried() && !spent) {
@@ -72,14 +70,21 @@ final class Retries {
         return Optional.of(new Verdict.Blocked(findings));
     }
 
+    private static boolean spent(Setback setback, World world) {
+        return setback.slowRetries() >= (setback.action().removes() ? SLOW_DELETE_RETRIES : world.spec().policy().retryLimit());
+    }
+
     private static Finding failure(Setback setback, Step step, World world) {
         String subject =
                 step.target().equals(step.id()) ? "" : " of " + step.target().name();
+        String next = setback.slowlyRetried() && !spent(setback, world)
+                ? " The sweep tries again after " + setback.at().plus(SLOW_RETRY).truncatedTo(ChronoUnit.SECONDS) + ". To try sooner,"
+                : " Then";
         Finding finding = Finding.error(
                 setback.action().lineage().name() + "_FAILED",
                 step.id(),
                 "The " + setback.action() + subject + " failed. " + Problem.describe(setback.problems()),
-                setback.fix() + " Then apply again, or run: eksr reconcile " + world.cluster());
+                setback.fix() + next + " apply again, or run: eksr reconcile " + world.cluster());
         boolean budget =
                 setback.problems().stream().anyMatch(problem -> problem.code().equals("PodEvictionFailure"));
         return world.live()

@@ -1,11 +1,9 @@
 package eksreconciler.run;
 
 import eksreconciler.plan.Generation;
-import eksreconciler.plan.Intent;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.Run;
 import eksreconciler.plan.Stance;
-import eksreconciler.plan.Verdict;
 import eksreconciler.plan.World;
 import eksreconciler.run.operation.Settler;
 import eksreconciler.run.port.Eks;
@@ -14,6 +12,7 @@ import eksreconciler.run.result.Result;
 import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
+import eksreconciler.run.state.Mark;
 import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
@@ -24,7 +23,18 @@ import java.util.Optional;
 
 /** Looks at a managed cluster as an automatic run would, and changes nothing. */
 public final class Inspector {
-    record Look(World world, Plan plan) {}
+    record Look(World world, Plan plan) {
+        /** Whether there is something to do, or to say beyond what people were {@code told}. */
+        boolean callsForARun(String told) {
+            // A halted run could only watch someone else's update end.
+            return plan.active() ? world.stance().halt().isEmpty() : !Trouble.after(told, plan).equals(told);
+        }
+
+        boolean unsettled(ResourceId physical) {
+            return plan.moving().contains(physical)
+                    || plan.decisions().stream().anyMatch(decision -> decision.step().target().equals(physical));
+        }
+    }
 
     private final Ports ports;
 
@@ -72,8 +82,7 @@ public final class Inspector {
                 && plan.moving().isEmpty()
                 && !plan.decisions().isEmpty()
                 && plan.decisions().stream()
-                        .allMatch(decision -> decision.verdict() instanceof Verdict.Left
-                                || Intent.of(decision.step(), look.world()).repairsDrift());
+                        .allMatch(decision -> StepViews.drift(decision, look.world()));
         List<Finding> more = new ArrayList<>(Aliases.updates(ports.planner(), look.world()));
         look.world().stance().halt().ifPresent(more::add);
         ledger.get(Slot.LEASE)
@@ -87,19 +96,23 @@ public final class Inspector {
                 onlyDrift && !plan.parked() ? Outcome.DRIFTED : Views.outcome(plan),
                 look.world(),
                 plan,
-                managed,
+                managed.hearing(ledger.get(Slot.MARK).orElse(Mark.ANONYMOUS)),
                 List.of(),
                 more);
     }
 
     static Result gone(Ledger ledger) {
         ResourceId id = new ResourceId(ResourceKind.CLUSTER, ledger.cluster());
+        String who = ledger.get(Slot.CLUSTER)
+                .map(managed -> managed.actors().get(id))
+                .map(actor -> " Its name was last used by " + actor + ".")
+                .orElse("");
         return new Result(
                 Outcome.FAILED,
                 ledger.cluster(),
                 ledger.get(Slot.SPEC).map(Generation::number).orElse(null),
                 null,
-                "The cluster has been deleted.",
+                "The cluster has been deleted." + who,
                 List.of(),
                 List.of(replaced(id)),
                 List.of(),

@@ -39,7 +39,7 @@ final class Pausing {
             } else {
                 ledger.put(
                         Slot.LEASE,
-                        new Lease(run.id(), new Run(run.id(), true, run.by(), null, run.startedAt()), false, false));
+                        new Lease(run.id(), new Run(run.id(), true, run.by(), null, run.startedAt()), false, lease.filter(Lease::crashed).isPresent()));
             }
         });
     }

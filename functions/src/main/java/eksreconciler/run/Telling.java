@@ -1,10 +1,7 @@
 package eksreconciler.run;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.Operation;
-import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
-import eksreconciler.plan.Restraint;
 import eksreconciler.plan.Run;
 import eksreconciler.plan.live.Problem;
 import eksreconciler.run.port.Telemetry;
@@ -17,16 +14,21 @@ import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
 import eksreconciler.spec.Finding;
-import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What people are told, and when: one notification for each change of state. */
 final class Telling {
@@ -40,68 +42,82 @@ final class Telling {
         cluster = ledger.cluster();
     }
 
+    /** Good news goes first, so that the last message says how things stand. */
     void report(Managed managed, Lease lease, LastRun last) {
         Result result = last.result();
-        ports.telemetry()
-                .log(
-                        result.outcome() + ": " + result.summary(),
-                        Map.of("cluster", cluster, "execution", last.execution()));
-        if (result.outcome() == Outcome.FAILED || result.outcome() == Outcome.DRIFTED) {
-            ports.telemetry()
-                    .count(
-                            result.outcome() == Outcome.FAILED
-                                    ? Telemetry.Metric.FailedRuns
-                                    : Telemetry.Metric.DriftedRuns);
+        Run run = lease.run();
+        ports.telemetry().log(result.outcome() + ": " + result.summary(), Map.of("cluster", cluster, "execution", last.execution()));
+        if (result.outcome() == Outcome.FAILED) {
+            ports.telemetry().count(Telemetry.Metric.FailedRuns);
+        } else if (result.outcome() == Outcome.DRIFTED) {
+            ports.telemetry().count(Telemetry.Metric.DriftedRuns);
         }
-        boolean repaired = lease.run().automatic()
-                && ledger.history(lease.run().startedAt()).stream()
-                        .anyMatch(entry -> entry.repair() && entry.succeeded());
-        boolean changed = !last.trouble().equals(managed.told());
-        if (changed && !last.trouble().isEmpty()) {
-            boolean stalled = result.findings().stream()
-                    .map(Finding::code)
-                    .anyMatch(Set.of(Plan.RETRIES_SPENT, Restraint.REPAIR_LIMIT)::contains);
-            tell(
-                    stalled ? "stalled" : result.outcome() == Outcome.FAILED ? "failed" : "drift left",
-                    result,
-                    lease.run());
-        } else if (changed || (lease.crashed() && result.outcome() == Outcome.CONVERGED)) {
-            tell("recovered", result, lease.run());
-        } else if (repaired) {
-            tell("drift repaired", result, lease.run());
+        List<StepView> repairs = ledger.history(run.startedAt()).stream()
+                .filter(entry -> entry.repair() && entry.succeeded())
+                .map(StepViews::ended)
+                .toList();
+        if (!repairs.isEmpty()) {
+            tell(new Notice("drift repaired", result, run, List.of(), repairs));
         }
-    }
-
-    /** Stages the mark that keeps each alert from being repeated. */
-    void slowOperations(Instant now) {
-        for (ResourceRecord record : ledger.records().values()) {
-            Operation open = record.operation();
-            if (open != null && !open.slow() && open.overdue(now)) {
-                Finding finding = Views.slow(
-                        record.declaredAs(),
-                        open.intent().action(),
-                        Duration.between(open.intendedAt(), now),
-                        "has run for");
-                tell(
-                        "slow",
-                        Result.of(Outcome.WAITING, cluster, "An operation is taking long.", List.of(finding)),
-                        open.origin().run());
-                ports.telemetry().count(Telemetry.Metric.SlowOperations);
-                ledger.put(record.with(open.markedSlow()));
-                ledger.commitIfFull();
+        Trouble before = Trouble.parse(managed.told());
+        Trouble now = Trouble.parse(last.trouble());
+        if (now.recoveredFrom(before) || (lease.crashed() && !now.failing())) {
+            tell(new Notice("recovered", result, run, List.of(), steps(result, step -> step.state() == StepView.State.SUCCEEDED)));
+        }
+        for (Trouble.Sort sort : List.of(Trouble.Sort.DRIFT, Trouble.Sort.FAILED, Trouble.Sort.STALLED)) {
+            if (now.addsTo(before, sort)) {
+                tell(about(sort, result, run));
             }
         }
     }
 
+    private static Notice about(Trouble.Sort sort, Result result, Run run) {
+        List<Finding> own = result.findings().stream()
+                .filter(finding -> Trouble.Sort.of(finding).equals(Optional.of(sort)))
+                .toList();
+        Set<ResourceId> resources = own.stream().map(Finding::resource).filter(Objects::nonNull).collect(Collectors.toSet());
+        // That tries have stopped says little without the failure that they were for.
+        Stream<Finding> causes = result.findings().stream()
+                .filter(finding -> sort == Trouble.Sort.STALLED && finding.blocks() && resources.contains(finding.resource()));
+        return new Notice(
+                sort.event,
+                result,
+                run,
+                Stream.concat(causes, own.stream()).toList(),
+                steps(result, step -> resources.contains(step.resource()) && step.state() != StepView.State.SUCCEEDED));
+    }
+
+    private static List<StepView> steps(Result result, Predicate<StepView> shown) {
+        return result.steps().stream().filter(shown).toList();
+    }
+
+    /** Stages the mark that keeps each alert from being repeated. */
+    void slowOperations(Instant now) {
+        Map<ResourceRecord, Operation> slow = new LinkedHashMap<>();
+        for (ResourceRecord record : ledger.records().values()) {
+            Operation open = record.operation();
+            if (open != null && !open.slow() && open.overdue(now)) {
+                slow.put(record, open);
+            }
+        }
+        if (slow.isEmpty()) {
+            return;
+        }
+        List<Finding> findings = new ArrayList<>();
+        slow.forEach((record, open) -> findings.add(Health.slow(
+                record.declaredAs(), open.intent().action(), Duration.between(open.intendedAt(), now), "has run for")));
+        Result result = Result.of(Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
+        tell(new Notice("slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
+        slow.forEach((record, open) -> {
+            ports.telemetry().count(Telemetry.Metric.SlowOperations);
+            ledger.put(record.with(open.markedSlow()));
+            ledger.commitIfFull();
+        });
+    }
+
     void ended(List<HistoryEntry> entries, String execution) {
         for (HistoryEntry entry : entries) {
-            Map<String, String> context = Map.of(
-                    "cluster",
-                    cluster,
-                    "execution",
-                    execution,
-                    "resource",
-                    entry.resource().toString());
+            Map<String, String> context = Map.of("cluster", cluster, "execution", execution, "resource", entry.resource().toString());
             ports.telemetry().count(Telemetry.Metric.Operations);
             if (!entry.succeeded()) {
                 ports.telemetry().warn(entry.action() + " failed: " + Problem.describe(entry.problems()), context);
@@ -116,34 +132,22 @@ final class Telling {
     }
 
     void crashed(String execution, Run run, String consequence) {
-        Finding finding = Finding.error(
+        List<Finding> findings = List.of(Finding.error(
                 "EXECUTION_CRASHED",
                 new ResourceId(ResourceKind.CLUSTER, cluster),
                 "The execution " + execution + " crashed or timed out. " + consequence,
-                "Read its last error in the Step Functions console.");
+                "Read its last error in the Step Functions console."));
+        tell(new Notice("crashed", Result.of(Outcome.FAILED, cluster, "An execution did not finish.", findings), run, findings, List.of()));
+        countCrash(execution);
+    }
+
+    /** Every crash counts, told or not, so the alarm stays on while they go on. */
+    void countCrash(String execution) {
+        ports.telemetry().warn("The execution crashed or timed out", Map.of("cluster", cluster, "execution", execution));
         ports.telemetry().count(Telemetry.Metric.FailedRuns);
-        tell("crashed", Result.of(Outcome.FAILED, cluster, "An execution did not finish.", List.of(finding)), run);
     }
 
-    private void tell(String state, Result result, Run run) {
-        StringBuilder text = new StringBuilder(result.text()).append('\n');
-        result.steps().stream()
-                .limit(20)
-                .forEach(step -> text.append('\n').append(Text.cut(Text.plain(line(step)), 400)));
-        text.append("\n\nAsked by: ")
-                .append(Text.plain(run.by() + (run.source() == null ? "" : " (" + run.source() + ")")));
-        text.append("\nNext: eksr ")
-                .append(result.outcome() == Outcome.CONVERGED ? "history " : "status ")
-                .append(cluster);
-        ObjectNode json = Json.MAPPER.valueToTree(result);
-        json.put("event", state).put("by", run.by()).put("text", text.toString());
-        ports.notifier()
-                .tell("eks-reconciler: " + Text.cut(cluster, 60) + " " + state, text.toString(), json.toString());
-    }
-
-    private static String line(StepView step) {
-        return step.state().name().toLowerCase(Locale.ROOT) + ": " + step.action() + " " + step.resource()
-                + (step.changedBy() == null ? "" : ", changed by " + step.changedBy())
-                + (step.changes().isEmpty() ? "" : " (" + Text.some(step.changes(), 3) + ")");
+    private void tell(Notice notice) {
+        notice.send(ports.notifier(), cluster);
     }
 }

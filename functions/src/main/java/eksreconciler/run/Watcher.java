@@ -7,13 +7,18 @@ import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Mark;
 import eksreconciler.run.state.Slot;
+import eksreconciler.spec.ResourceId;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** Decides, for one cluster, whether an event or the sweep calls for an execution. A quiet cluster gets none. */
 public final class Watcher {
     public enum Response {
         UNMANAGED,
-        /** A live run will look. */
+        /** A run that is live, or the next one, will look. */
         MARKED,
         STARTED,
         /** Looked, and found nothing to do or to say. */
@@ -26,19 +31,11 @@ public final class Watcher {
         this.ports = ports;
     }
 
-    /** {@code cause} is one word, for the execution's name. */
-    public Response look(String cluster, String cause, Mark mark) {
-        return Ledger.retrying(() -> {
-            Ledger ledger = ports.open(cluster);
-            Optional<Lease> found = ledger.get(Slot.LEASE);
-            if (found.isEmpty()) {
-                return Response.UNMANAGED;
-            }
-            ledger.fence(Slot.LEASE);
-            Lease lease = found.get();
+    public Response look(String cluster, Cause cause, Mark mark) {
+        return underLease(cluster, (ledger, lease) -> {
             String holder = lease.holder();
             if (holder == null) {
-                return worthARun(cluster) ? start(ledger, cause, mark, lease.stopped(), false) : Response.QUIET;
+                return lookAtRest(ledger, lease, cause, mark);
             }
             return switch (ports.executions().status(holder)) {
                 case RUNNING -> mark(ledger, mark);
@@ -48,51 +45,96 @@ public final class Watcher {
                     ports.executions().start(holder, Request.continuation(cluster));
                     yield mark(ledger, mark);
                 }
-                case ABORTED -> start(ledger, "stopped", mark, true, lease.crashed());
-                case SUCCEEDED -> start(ledger, "resume", mark, lease.stopped(), lease.crashed());
+                case ABORTED -> takeOver(ledger, "stopped", new Lease(holder, lease.run(), true, lease.crashed()), mark);
+                case SUCCEEDED -> takeOver(ledger, "resume", lease, mark);
                 case BROKEN -> afterCrash(ledger, lease, holder, cause, mark);
             };
         });
     }
 
+    /** Keeps who changed what for a look that is already on its way, without reading EKS. */
+    public Response note(String cluster, Mark mark) {
+        return underLease(cluster, (ledger, lease) -> lease.holder() == null ? remember(ledger, mark, id -> true) : mark(ledger, mark));
+    }
+
     /** An execution broke. If it never took the lease, no look would find that out. */
     public void broke(String cluster, String execution) {
         Ledger ledger = ports.open(cluster);
-        if (ledger.get(Slot.accepted(execution)).isEmpty()) {
-            new Telling(ports, ledger)
-                    .crashed(
-                            execution,
-                            new Run(execution, false, "a person", null, ports.now()),
-                            "Its request was not stored, so start it again.");
+        Slot<Run> told = new Slot<>("crashed#" + execution, Run.class);
+        if (ledger.get(Slot.accepted(execution)).isEmpty() && ledger.get(told).isEmpty()) {
+            Run run = new Run(execution, false, "a person", null, ports.now());
+            new Telling(ports, ledger).crashed(execution, run, "Its request was not stored, so start it again.");
+            ledger.putExpiring(told, run, run.startedAt());
+            ledger.commit();
         }
     }
 
-    private Response afterCrash(Ledger ledger, Lease lease, String holder, String cause, Mark mark) {
-        // A second crash in a row waits for the sweep, or its own status event would restart it without end.
-        if (lease.crashed() && !cause.equals("sweep")) {
-            return mark(ledger, mark);
+    private Response underLease(String cluster, BiFunction<Ledger, Lease, Response> work) {
+        return Ledger.retrying(() -> {
+            Ledger ledger = ports.open(cluster);
+            ledger.fence(Slot.LEASE);
+            return ledger.get(Slot.LEASE).map(lease -> work.apply(ledger, lease)).orElse(Response.UNMANAGED);
+        });
+    }
+
+    private Response lookAtRest(Ledger ledger, Lease lease, Cause cause, Mark mark) {
+        Ledger state = ports.load(ledger.cluster());
+        Optional<Managed> managed = state.get(Slot.CLUSTER);
+        if (managed.isEmpty() || !ports.settings().installation().allows(ledger.cluster())) {
+            return Response.UNMANAGED;
         }
+        if (state.operations().isEmpty() && state.get(Slot.MARK).isEmpty()) {
+            ports.telemetry().count(Telemetry.Metric.Looks);
+            Optional<Inspector.Look> look = new Inspector(ports).look(state, true);
+            String told = managed.get().told();
+            if (!look.map(seen -> seen.callsForARun(told)).orElseGet(() -> !Trouble.of(Inspector.gone(state).findings()).equals(told))) {
+                if (mark.actors().isEmpty() && managed.get().actors().isEmpty()) {
+                    return Response.QUIET;
+                }
+                // A name that explains no difference is dropped, or it would be blamed for a later change whose event
+                // is lost. Right after an event it is too soon to tell.
+                return remember(ledger, mark, id -> cause == Cause.EVENT || look.isEmpty() || look.get().unsettled(id));
+            }
+        }
+        boolean sweep = cause == Cause.SWEEP;
+        String name = name(ledger, sweep ? "sweep" : "event");
+        Run run = new Run(name, true, sweep ? "the sweep" : "an event", null, ports.now());
+        return start(ledger, new Lease(name, run, lease.stopped(), false), mark);
+    }
+
+    private Response afterCrash(Ledger ledger, Lease lease, String holder, Cause cause, Mark mark) {
         if (!lease.crashed()) {
             new Telling(ports, ledger).crashed(holder, lease.run(), "A new one rejoins its operations.");
+        } else if (cause == Cause.SWEEP) {
+            new Telling(ports, ledger).countCrash(holder);
+        } else {
+            // A second crash in a row waits for the sweep, or its own status event would restart it without end.
+            return mark(ledger, mark);
         }
-        return start(ledger, "resume", mark, lease.stopped(), true);
+        return takeOver(ledger, "resume", new Lease(holder, lease.run(), lease.stopped(), true), mark);
     }
 
-    private boolean worthARun(String cluster) {
-        ports.telemetry().count(Telemetry.Metric.Looks);
-        Ledger ledger = ports.load(cluster);
-        Optional<String> told = ledger.get(Slot.CLUSTER).map(Managed::told);
-        if (told.isEmpty() || !ports.settings().installation().allows(cluster)) {
-            return false;
-        }
-        if (!ledger.operations().isEmpty() || ledger.get(Slot.MARK).isPresent()) {
-            return true;
-        }
-        return new Inspector(ports)
-                .look(ledger, true)
-                .map(look -> look.plan().active()
-                        || !Trouble.after(told.get(), look.plan()).equals(told.get()))
-                .orElseGet(() -> !Trouble.of(Inspector.gone(ledger).findings()).equals(told.get()));
+    /** The new run keeps the orphan's start, so that its report covers what the orphan did too. */
+    private Response takeOver(Ledger ledger, String why, Lease orphan, Mark mark) {
+        String name = name(ledger, why);
+        Run old = orphan.run();
+        Run run = new Run(name, true, old.automatic() ? old.by() : "recovery, for " + old.by(), old.source(), old.startedAt());
+        return start(ledger, new Lease(name, run, orphan.stopped(), orphan.crashed()), mark);
+    }
+
+    /** The claim is written first, so of two triggers only one starts an execution. */
+    private Response start(Ledger ledger, Lease claim, Mark mark) {
+        String name = claim.run().id();
+        ledger.put(Slot.LEASE, claim);
+        ledger.put(Slot.MARK, ledger.get(Slot.MARK).map(old -> old.and(mark)).orElse(mark));
+        ledger.commit();
+        ports.executions().start(name, Request.continuation(ledger.cluster()));
+        ports.telemetry().log("Started an execution", Map.of("cluster", ledger.cluster(), "execution", name));
+        return Response.STARTED;
+    }
+
+    private String name(Ledger ledger, String why) {
+        return ExecutionNames.of(ledger.cluster(), why, ports.now(), ports.tokens().get());
     }
 
     /** A mark that is still there will be cleared before a later read, so it needs no rewriting. */
@@ -106,15 +148,15 @@ public final class Watcher {
         return Response.MARKED;
     }
 
-    /** The claim is written first, so of two triggers only one starts an execution. */
-    private Response start(Ledger ledger, String cause, Mark mark, boolean stopped, boolean crashed) {
-        String name = ExecutionNames.of(
-                ledger.cluster(), cause, ports.now(), ports.tokens().get());
-        String by = cause.equals("event") ? "an event" : cause.equals("sweep") ? "the sweep" : "recovery";
-        ledger.put(Slot.LEASE, new Lease(name, new Run(name, true, by, null, ports.now()), stopped, crashed));
-        ledger.put(Slot.MARK, ledger.get(Slot.MARK).map(old -> old.and(mark)).orElse(mark));
-        ledger.commit();
-        ports.executions().start(name, Request.continuation(ledger.cluster()));
-        return Response.STARTED;
+    private static Response remember(Ledger ledger, Mark mark, Predicate<ResourceId> kept) {
+        ledger.get(Slot.CLUSTER).ifPresent(managed -> {
+            Map<ResourceId, String> actors = new TreeMap<>(managed.hearing(mark).actors());
+            actors.keySet().removeIf(kept.negate());
+            if (!actors.equals(managed.actors())) {
+                ledger.put(Slot.CLUSTER, new Managed(managed.arn(), managed.createdAt(), managed.planId(), managed.advice(), actors, managed.told(), managed.forgetting()));
+                ledger.commit();
+            }
+        });
+        return Response.QUIET;
     }
 }

@@ -25,8 +25,12 @@ public record Policy(
         return Objects.requireNonNullElse(autoRetries, 2);
     }
 
+    public boolean patches() {
+        return Objects.requireNonNullElse(autoPatch, false);
+    }
+
     public boolean patchesAt(Instant now) {
-        return Objects.requireNonNullElse(autoPatch, false) && allowsDisruptionAt(now);
+        return patches() && allowsDisruptionAt(now);
     }
 
     public boolean allowsDisruptionAt(Instant now) {

@@ -1,11 +1,11 @@
 package eksreconciler.run.trigger;
 
+import eksreconciler.run.Cause;
 import eksreconciler.run.state.Mark;
 
 /** What a message on the queue asks for. An event is only ever a reason to look. */
-public sealed interface Signal {
-    /** {@code cause} is "event", "sweep" or "recheck". */
-    record Look(String cluster, String cause, Mark mark) implements Signal {}
+sealed interface Signal {
+    record Look(String cluster, Cause cause, Mark mark) implements Signal {}
 
     record Sweep() implements Signal {}
 

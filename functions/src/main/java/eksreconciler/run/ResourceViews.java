@@ -1,0 +1,83 @@
+package eksreconciler.run;
+
+import eksreconciler.plan.Operation;
+import eksreconciler.plan.Plan;
+import eksreconciler.plan.Verdict;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
+import eksreconciler.plan.live.Live;
+import eksreconciler.run.result.ResourceView;
+import eksreconciler.run.result.StepView;
+import eksreconciler.spec.Finding;
+import eksreconciler.spec.ResourceId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every resource that is declared or in EKS, with how it stands against the spec. */
+final class ResourceViews {
+    private ResourceViews() {}
+
+    static List<ResourceView> of(World world, Plan plan) {
+        Set<ResourceId> declared = world.spec().declared();
+        SortedMap<ResourceId, ResourceId> names = new TreeMap<>();
+        world.live().resources().values().forEach(live -> names.put(live.id(), world.nameOf(live)));
+        world.records().values().stream()
+                .filter(record -> record.operation() != null)
+                .forEach(record -> names.put(record.id(), record.declaredAs()));
+        Set<ResourceId> present = Set.copyOf(names.values());
+        declared.stream().filter(id -> !present.contains(id)).forEach(id -> names.putIfAbsent(id, id));
+
+        Map<ResourceId, ResourceView.State> states = new HashMap<>();
+        for (Plan.Decision decision : plan.decisions()) {
+            states.put(
+                    decision.step().id(),
+                    decision.verdict() instanceof Verdict.Left
+                            ? ResourceView.State.DRIFTED
+                            : ResourceView.State.PENDING);
+        }
+        plan.findings().stream()
+                .filter(Finding::blocks)
+                .forEach(finding -> states.put(finding.resource(), ResourceView.State.FAILED));
+
+        List<ResourceView> views = new ArrayList<>();
+        names.forEach((physical, name) -> {
+            Optional<Live> live = world.live().find(physical);
+            boolean stranger = live.filter(found -> !world.owns(found)).isPresent()
+                    && !(declared.contains(physical) && states.containsKey(name));
+            ResourceView.State state = plan.moving().contains(physical)
+                    ? ResourceView.State.CHANGING
+                    : stranger ? ResourceView.State.UNMANAGED : states.getOrDefault(name, ResourceView.State.MATCHES);
+            Fields fields = live.map(Live::fields).orElse(Fields.NONE);
+            views.add(new ResourceView(
+                    name,
+                    StepView.physical(name, physical.name()),
+                    state,
+                    live.map(Live::status).orElse(null),
+                    fields.get(Field.VERSION),
+                    fields.has(Field.DESIRED_SIZE) ? fields.number(Field.DESIRED_SIZE) : null,
+                    live.map(Live::issues).orElse(List.of()),
+                    operation(world.record(physical).operation())));
+        });
+        return views;
+    }
+
+    private static ResourceView.@Nullable Running operation(@Nullable Operation open) {
+        if (open == null) {
+            return null;
+        }
+        Operation.Start start = open.start();
+        return new ResourceView.Running(
+                open.intent().action(),
+                open.intendedAt(),
+                start != null && open.intent().call().startsUpdate() ? start.reference() : null);
+    }
+
+}
