@@ -96,6 +96,9 @@ public interface Control {
     /** For one node group, add-on or cluster, by its exact name. */
     void setDurationOf(Activity activity, String cluster, String name, Duration duration);
 
+    /** What is under way in this cluster ends now, as it would have later. Other clusters keep their pace. */
+    void finishWork(String cluster);
+
     /** Half of all reads then show the state of up to this long ago. */
     void setReadLag(Duration lag);
 

@@ -28,7 +28,7 @@ import software.amazon.awssdk.services.eks.model.CreateClusterRequest;
 
 /** The state of the simulated Region, its clock and its one lock. Only {@link #get} and {@link #run} take the lock. */
 public final class Cloud {
-    private record Task(Instant due, long order, Runnable action) {}
+    private record Task(Instant due, long order, String cluster, Runnable action) {}
 
     final Random random;
     final Settings settings = new Settings();
@@ -146,11 +146,21 @@ public final class Cloud {
 
     /** The action is dropped if its cluster is gone by then. */
     void after(Duration delay, ClusterState cluster, Runnable action) {
-        agenda.add(new Task(backstage ? now : now.plus(delay), tasksMade++, () -> {
+        agenda.add(new Task(backstage ? now : now.plus(delay), tasksMade++, cluster.name, () -> {
             if (cluster.equals(states.get(cluster.name))) {
                 action.run();
             }
         }));
+    }
+
+    /** Makes all that the cluster is waiting for due now, in the order in which it would have come. */
+    void hasten(ClusterState cluster) {
+        List<Task> waiting = agenda.stream()
+                .filter(task -> task.cluster().equals(cluster.name))
+                .sorted(agenda.comparator())
+                .toList();
+        agenda.removeAll(waiting);
+        waiting.forEach(task -> agenda.add(new Task(now, tasksMade++, task.cluster(), task.action())));
     }
 
     /** The moment whose state the next read shows. */

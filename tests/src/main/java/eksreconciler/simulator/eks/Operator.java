@@ -35,6 +35,11 @@ public class Operator extends FaultOperator {
     }
 
     @Override
+    public void finishWork(String cluster) {
+        order(() -> cloud.hasten(cloud.cluster(cluster)));
+    }
+
+    @Override
     public void removeCluster(String cluster) {
         order(() -> new Clusters(cloud).remove(cloud.cluster(cluster)));
     }
