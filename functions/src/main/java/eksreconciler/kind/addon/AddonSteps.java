@@ -77,7 +77,7 @@ final class AddonSteps {
             request.namespaceConfig(config -> config.namespace(after.get(Field.NAMESPACE)));
         }
         out.add(Step.of(id, id, Action.CREATE, request.build(), changes)
-                .checking(findings -> check(changes, after, findings)));
+                .checking(findings -> new AddonCheck(world, addon, findings).step(changes, after)));
     }
 
     void update(Live live) {
@@ -88,28 +88,33 @@ final class AddonSteps {
                 next.equals(target) && world.finalVersion().equals(world.live().version());
         List<Change> changes = diff(live.fields(), next, lastStop);
         Action action = live.is(Live.CREATE_FAILED) ? Action.REPAIR : Action.UPDATE;
-        boolean broken = live.failed() || world.record(id).attempts().partial();
-        if (changes.isEmpty() && broken) {
+        
+        if (changes.isEmpty() && broken(live)) {
             out.add(update(live, action, changes));
         }
         out.split(live, action, changes, part -> update(live, action, part));
     }
 
-    private Step update(Live live, Action action, List<Change> changes) {
+    /** After a failure EKS may describe values that never reached the cluster, so they are sent again. */
+private boolean broken(Live live) {
+return live.failed() || world.record(id).attempts().partial();
+}
+
+private Step update(Live live, Action action, List<Change> changes) {
         Fields after = Change.apply(changes, live.fields());
-        boolean resend = live.failed() || world.record(id).attempts().partial();
+        
         UpdateAddonRequest request = UpdateAddonRequest.builder()
                 .clusterName(world.cluster())
                 .addonName(addon.name())
                 .addonVersion(after.get(Field.VERSION))
                 .configurationValues(
-                        resend && configurationDiff(after).isEmpty() ? declaredConfiguration() : configuration(changes))
+                        broken(live) && configurationDiff(addon.configurationValues(), after).isEmpty() ? declaredConfiguration() : configuration(changes))
                 // Leaving the role out takes it away, so an unchanged one is sent again.
                 .serviceAccountRoleArn(after.get(Field.SERVICE_ACCOUNT_ROLE))
                 .podIdentityAssociations(podIdentities(changes))
                 .resolveConflicts(addon.resolveConflicts())
                 .build();
-        return Step.of(id, id, action, request, changes).checking(findings -> check(changes, after, findings));
+        return Step.of(id, id, action, request, changes).checking(findings -> new AddonCheck(world, addon, findings).step(changes, after)).checking(findings -> new AddonCheck(world, addon, findings).nodesFor(live));
     }
 
     /** Values written for the last version wait until the add-on reaches one that takes them. */
@@ -120,10 +125,10 @@ final class AddonSteps {
             boolean lower = Versions.compare(version.orElseThrow(), live.text(Field.VERSION)) < 0;
             changes.add(lower ? change.with(Risk.DISRUPTIVE) : change);
         }
-        List<Change> values = configurationDiff(live);
+        List<Change> values = configurationDiff(addon.configurationValues(), live);
         if (lastStop
                 || values.isEmpty()
-                || violations(version.orElse(live.text(Field.VERSION)), addon.configurationValues(), finding -> {})
+                || new AddonCheck(world, addon, finding -> {}).violations(version.orElse(live.text(Field.VERSION)), addon.configurationValues())
                         .isEmpty()) {
             changes.addAll(values);
         }
@@ -142,8 +147,7 @@ final class AddonSteps {
         return changes;
     }
 
-    private List<Change> configurationDiff(Fields live) {
-        ObjectNode values = addon.configurationValues();
+    static List<Change> configurationDiff(@Nullable ObjectNode values, Fields live) {
         return values == null
                 ? List.of()
                 : Change.within(
@@ -177,75 +181,5 @@ final class AddonSteps {
                 .toList();
     }
 
-    private void check(List<Change> changes, Fields after, Consumer<Finding> findings) {
-        String version = after.text(Field.VERSION);
-        if (Change.touch(changes, Field.CONFIGURATION)) {
-            violations(version, addon.configurationValues(), findings).forEach(findings);
-        } else if (Change.touch(changes, Field.VERSION)
-                && !after.family(Field.CONFIGURATION).isEmpty()) {
-            ObjectNode kept = configurationDiff(after).isEmpty() && addon.configurationValues() != null
-                    ? addon.configurationValues()
-                    : SpecReader.values(after.text(Field.CONFIGURATION_TEXT)).orElse(null);
-            violations(version, kept, findings).forEach(findings);
-        }
-        if (changes.stream()
-                .anyMatch(change -> change.field().equals(Field.VERSION) && change.risk() == Risk.DISRUPTIVE)) {
-            findings.accept(Finding.warning(
-                            "ADDON_DOWNGRADE",
-                            id,
-                            "This takes it back to " + version + ", which EKS may refuse.",
-                            "To keep the installed version, pin it.")
-                    .at(Field.VERSION));
-        }
-        String role = after.get(Field.SERVICE_ACCOUNT_ROLE);
-        if (role != null
-                && (Change.touch(changes, Field.SERVICE_ACCOUNT_ROLE)
-                        || !world.installation().mayPass(role))) {
-            RoleCheck.passed(world, id, Field.SERVICE_ACCOUNT_ROLE, role, Optional.empty(), false, findings);
-        }
-        Change.set(changes, Field.POD_IDENTITIES).forEach((account, arn) -> {
-            RoleCheck.forPods(world, id, "podIdentityAssociations", arn, findings);
-            ResourceId twin = ResourceId.podIdentity(
-                    Objects.requireNonNullElse(after.get(Field.NAMESPACE), "kube-system"), account);
-            if (world.spec().declared().contains(twin)
-                    || world.live()
-                            .find(twin)
-                            .filter(live -> !live.fields().has(Field.OWNING_ADDON))
-                            .isPresent()) {
-                findings.accept(Finding.error(
-                                "POD_IDENTITY_TAKEN",
-                                id,
-                                twin + " exists on its own, and an add-on cannot take it over.",
-                                "Delete that association first, or leave it out of the add-on.")
-                        .at("podIdentityAssociations"));
-            }
-        });
-    }
 
-    private List<Finding> violations(String version, @Nullable ObjectNode values, Consumer<Finding> warnings) {
-        if (values == null || values.isEmpty() || version.isEmpty()) {
-            return List.of();
-        }
-        Finding unchecked = Finding.warning(
-                        "NOT_CHECKED",
-                        id,
-                        "EKS gave no usable schema for " + version + ", so its values are not checked.",
-                        "Check them against the add-on's documentation.")
-                .at("configurationValues");
-        Optional<String> schema =
-                world.catalog().addonSchema(addon.name(), version).orReport(warnings, unchecked);
-        Optional<List<ConfigurationSchema.Violation>> violations =
-                schema.flatMap(text -> ConfigurationSchema.check(text, values));
-        if (schema.isPresent() && violations.isEmpty()) {
-            warnings.accept(unchecked);
-        }
-        return violations.orElse(List.of()).stream()
-                .map(violation -> Finding.error(
-                                "INVALID_CONFIGURATION",
-                                id,
-                                "For " + version + ": " + violation.message(),
-                                violation.fix())
-                        .at(Field.CONFIGURATION + violation.field()))
-                .toList();
-    }
 }

@@ -59,8 +59,7 @@ final class AddonVersions {
                         "ADDON_NOT_FOUND",
                         addon.id(),
                         "EKS has no add-on named " + addon.name() + ".",
-                        "Check the name against: aws eks describe-addon-versions")
-                .at(Field.VERSION);
+                        "Check the name against: aws eks describe-addon-versions").at("name");
         Lookup<List<Catalog.AddonRelease>> lookup = world.catalog().addonReleases(addon.name());
         if (lookup.orReport(findings, unknown).isEmpty()) {
             return aliased()

@@ -1,5 +1,6 @@
 package eksreconciler.kind.nodegroup;
 
+import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
 import eksreconciler.spec.NodegroupSpec;
@@ -46,7 +47,12 @@ final class Declared {
         return sizes(Fields.builder(), group.scalingConfig()).build();
     }
 
-    static Fields blocks(NodegroupSpec group) {
+    /** In the spec that is being replaced. A group that is new to the spec has not been edited. */
+static Fields previousSizes(World world, NodegroupSpec group) {
+return sizes(world.previousSpec().nodegroup(group.name()).orElse(group));
+}
+
+static Fields blocks(NodegroupSpec group) {
         return Fields.builder()
                 .block(Field.UPDATE_CONFIG, group.updateConfig())
                 .block(Field.REPAIR_CONFIG, group.nodeRepairConfig())

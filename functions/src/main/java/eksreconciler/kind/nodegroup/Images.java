@@ -62,12 +62,17 @@ final class Images {
                     .launchTemplate(alias.get())
                     .denial()
                     .map(reason -> unresolved(alias.get().version(), reason, Field.TEMPLATE_VERSION))
-                    .orElseGet(() -> Preflight.templateNotFound(group.id(), alias.get())));
+                    .orElseGet(() -> TemplateCheck.notFound(group.id(), alias.get())));
         }
         return pin;
     }
 
-    /** The release for nodes on {@code version}. A pin is meant for the last version, not for a hop on the way. */
+    /** If so, {@link #templateVersion} reports why. */
+boolean templateUnresolved() {
+return aliasedTemplate().isPresent() && templateVersion(finding -> {}).isEmpty();
+}
+
+/** The release for nodes on {@code version}. A pin is meant for the last version, not for a hop on the way. */
     Optional<String> release(KubernetesVersion version, Optional<Live> live, Consumer<Finding> findings) {
         String declared = group.releaseVersion();
         if (declared == null) {
@@ -84,21 +89,7 @@ final class Images {
             }
             return pin;
         }
-        KubernetesVersion last = declaredVersion().orElse(version);
-        // Bottlerocket numbers its releases by itself.
-        Optional<KubernetesVersion> builtFor =
-                KubernetesVersion.leading(declared).filter(any -> !amiType(live).startsWith("BOTTLEROCKET"));
-        if (builtFor.filter(other -> !other.equals(last)).isPresent()) {
-            findings.accept(Finding.error(
-                            "RELEASE_MISMATCH",
-                            group.id(),
-                            "The release " + declared + " is built for Kubernetes " + builtFor.get()
-                                    + ", and the group is to run " + last + ".",
-                            "Use a release for " + last + ", or latest, or leave releaseVersion out.")
-                    .at(Field.RELEASE));
-            return Optional.empty();
-        }
-        return Optional.of(declared).filter(pin -> version.equals(last));
+        return Optional.of(declared).filter(pin -> version.equals(declaredVersion().orElse(version)));
     }
 
     private Optional<NodegroupSpec.Template> aliasedTemplate() {

@@ -16,6 +16,7 @@ import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** The one roll that moves a group's Kubernetes version, AMI release and launch template version together. */
@@ -39,23 +40,15 @@ final class Roll {
     void propose(Proposals out) {
         KubernetesVersion declared = images.declaredVersion().orElse(current);
         KubernetesVersion target = live.customAmi() ? current : target(declared, out);
-        Fields.Builder wanted = Fields.builder()
-                .put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null));
-        if (!live.customAmi()) {
-            wanted.put(Field.VERSION, target);
-            images.release(target, Optional.of(live), out::add)
-                    .filter(release ->
-                            !"latest".equals(group.releaseVersion()) || !target.equals(current) || !older(release))
-                    .ifPresent(release -> wanted.put(Field.RELEASE, release));
-        } else if (group.releaseVersion() != null) {
-            out.add(Preflight.notWithCustomAmi(group.id(), Field.RELEASE));
+        Fields.Builder wanted = Fields.builder().put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null));
+        if (live.customAmi()) {
+            refuseVersions(out);
+        } else {
+            wanted.put(Field.VERSION, target).put(Field.RELEASE, release(target, out::add).orElse(null));
         }
         List<Change> changes = Change.all(Change.toward(wanted.build(), live.fields()), Risk.DISRUPTIVE);
-
         // The control plane is about to move and the group with it, so one roll afterwards does for both.
-        boolean rollsLater = current.equals(cluster)
-                && declared.after(cluster)
-                && world.finalVersion().after(cluster);
+        boolean rollsLater = current.equals(cluster) && declared.after(cluster) && world.finalVersion().after(cluster);
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -63,38 +56,56 @@ final class Roll {
         }
     }
 
+    /** Where the spec itself says CUSTOM, the offline rules have done so. */
+    private void refuseVersions(Proposals out) {
+        if (group.version() != null && !"CUSTOM".equals(group.amiType())) {
+            out.add(TemplateCheck.notWithCustomAmi(group.id(), Field.VERSION));
+        }
+        if (group.releaseVersion() != null && !"CUSTOM".equals(group.amiType())) {
+            out.add(TemplateCheck.notWithCustomAmi(group.id(), Field.RELEASE));
+        }
+    }
+
     /** EKS accepts only the cluster's version or the group's own. */
     private KubernetesVersion target(KubernetesVersion declared, Proposals out) {
-        if (declared.after(world.finalVersion())) {
-            out.add(Preflight.aheadOfCluster(group.id(), declared, world.finalVersion()));
-        } else if (current.after(declared)) {
-            out.add(Finding.warning(
-                            "NODEGROUP_AHEAD",
-                            group.id(),
-                            "It runs " + current + ", ahead of the spec's " + declared + ". It is never rolled back.",
-                            "Raise the version in the spec.")
-                    .at(Field.VERSION));
-        } else if (declared.after(current) && cluster.after(declared)) {
-            String message = "It runs " + current + ", and EKS can move it only to the cluster's " + cluster
-                    + ", not to " + declared + ".";
-            String fix = "Set the version to \"" + cluster + "\".";
-            out.add((group.version() == null
-                            ? Finding.warning("VERSION_UNREACHABLE", group.id(), message, fix)
-                            : Finding.error("VERSION_UNREACHABLE", group.id(), message, fix))
-                    .at(Field.VERSION));
-        }
+        unreachable(declared).map(finding -> finding.at(Field.VERSION)).ifPresent(out::add);
         return cluster.after(current) && !cluster.after(declared) ? cluster : current;
     }
 
-    private boolean older(String release) {
-        return Versions.compare(release, live.fields().text(Field.RELEASE)) < 0;
+    private Optional<Finding> unreachable(KubernetesVersion declared) {
+        if (declared.after(world.finalVersion())) {
+            // Beside a top-level version, the offline rules have seen this.
+            return Optional.of(Finding.error("VERSION_AHEAD_OF_CLUSTER", group.id(),
+                            "Nodes cannot run " + declared + " under a control plane on " + cluster + ".",
+                            "Set the spec's top-level version too."))
+                    .filter(any -> world.spec().version() == null);
+        }
+        if (current.after(declared)) {
+            return Optional.of(Finding.warning("NODEGROUP_AHEAD", group.id(),
+                    "It runs " + current + ", ahead of the spec's " + declared + ". It is never rolled back.",
+                    "Raise the version in the spec."));
+        }
+        if (declared.after(current) && cluster.after(declared)) {
+            String message = "It runs " + current + ", and EKS can move it only to the cluster's " + cluster + ", not to " + declared + ".";
+            String fix = "Set the version to \"" + cluster + "\".";
+            return Optional.of(group.version() == null
+                    ? Finding.warning("VERSION_UNREACHABLE", group.id(), message, fix)
+                    : Finding.error("VERSION_UNREACHABLE", group.id(), message, fix));
+        }
+        return Optional.empty();
+    }
+
+    /** A group that is already past what {@code latest} meant is left there. */
+    private Optional<String> release(KubernetesVersion target, Consumer<Finding> findings) {
+        boolean mayBeBehind = "latest".equals(group.releaseVersion()) && target.equals(current);
+        return images.release(target, Optional.of(live), findings)
+                .filter(release -> !mayBeBehind || Versions.compare(release, live.fields().text(Field.RELEASE)) >= 0);
     }
 
     /** An omitted release means the newest and an omitted template version the default, so both are always spelled out. */
     private Step step(List<Change> changes, KubernetesVersion target) {
-        Fields after = Change.apply(changes, live.fields());
-        boolean newestRelease = !target.equals(current)
-                && images.release(target, Optional.of(live), finding -> {}).isEmpty();
+        Fields after = Change.apply(changes, Surge.without(world, group, live));
+        boolean newestRelease = !target.equals(current) && release(target, finding -> {}).isEmpty();
         Optional<Need> force = Optional.of(Need.force(group.id(), live)).filter(world::approved);
         UpdateNodegroupVersionRequest request = UpdateNodegroupVersionRequest.builder()
                 .clusterName(world.cluster())
@@ -104,27 +115,21 @@ final class Roll {
                 .releaseVersion(live.customAmi() || newestRelease ? null : after.get(Field.RELEASE))
                 .force(force.isPresent() ? true : null)
                 .build();
-        int nodes = after.number(Field.DESIRED_SIZE);
-        int percentage = after.number(Field.UPDATE_CONFIG + "maxUnavailablePercentage");
-        int count = Shapes.withoutRivals(after, Declared.blocks(group)).number(Field.UPDATE_CONFIG + "maxUnavailable");
         return Step.of(group.id(), live.id(), Action.ROLL, request, changes)
-                .implying(Fields.builder()
+                .implying(Surge.noting(after)
                         .put(Field.VERSION, live.customAmi() ? cluster : null)
                         .put(Field.RELEASE, newestRelease ? "(newest)" : null)
                         .build())
                 .needing(force)
-                .affecting(nodes, count > 0 ? count : Math.max(1, (nodes * percentage + 99) / 100))
-                .checking(findings -> {
-                    new Preflight(world, group, findings).roll(live, after, force.isPresent());
-                    if (target.equals(current) && !live.customAmi() && older(after.text(Field.RELEASE))) {
-                        findings.accept(Finding.error(
-                                        "RELEASE_BACKWARDS",
-                                        group.id(),
-                                        "It runs the release " + live.fields().get(Field.RELEASE)
-                                                + ", and EKS does not go back to " + after.get(Field.RELEASE) + ".",
-                                        "Declare the release that it runs or a later one. To go back, add a group under a new name.")
-                                .at(Field.RELEASE));
-                    }
-                });
+                .affecting(after.number(Field.DESIRED_SIZE), atATime(after))
+                .checking(findings -> RollCheck.check(world, group, live, after, findings))
+                .checking(findings -> force.ifPresent(need -> findings.accept(Finding.warning("FORCED_ROLL", group.id(),
+                        "Pods that a disruption budget protects are deleted after 15 minutes.",
+                        "Leave the force approval out to honour budgets."))));
+    }
+
+    private static int atATime(Fields fields) {
+        int share = fields.number(Field.DESIRED_SIZE) * fields.number(Field.UPDATE_CONFIG + "maxUnavailablePercentage");
+        return Math.max(1, Math.max(fields.number(Field.UPDATE_CONFIG + "maxUnavailable"), (share + 99) / 100));
     }
 }

@@ -1,0 +1,63 @@
+package eksreconciler.kind.nodegroup;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
+import eksreconciler.spec.Finding;
+import eksreconciler.spec.Json;
+import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.NodegroupSpec;
+import eksreconciler.spec.Policy;
+import eksreconciler.spec.Spec;
+import eksreconciler.spec.rules.SpecRules;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The offline rules on AMIs once more, now with what the spec leaves to EKS, the live group or its launch template. */
+final class ImageCheck {
+    private final World world;
+    private final NodegroupSpec group;
+
+    ImageCheck(World world, NodegroupSpec group) {
+        this.world = world;
+        this.group = group;
+    }
+
+    /** Reports what the spec alone did not show. Returns whether all is in order, whoever reported it. */
+    boolean check(Fields after, List<String> instanceTypes, Consumer<Finding> findings) {
+        // An AMI type that will not last through an upgrade is one finding, however many hops follow.
+        KubernetesVersion version = Stream.concat(
+                        new Images(world, group).declaredVersion().stream(),
+                        KubernetesVersion.leading(after.text(Field.VERSION)).stream())
+                .max(Comparator.naturalOrder())
+                .orElse(world.live().version());
+        ObjectNode known = Json.MAPPER.createObjectNode()
+                .put("name", group.name())
+                .put(Field.AMI_TYPE, Objects.requireNonNullElse(after.get(Field.AMI_TYPE), Images.DEFAULT_AMI_TYPE))
+                .put(Field.RELEASE, after.text(Field.RELEASE).equals(group.releaseVersion()) ? group.releaseVersion() : null)
+                .putPOJO(Field.INSTANCE_TYPES, instanceTypes)
+                .putPOJO("warmPoolConfig", group.warmPoolConfig());
+        if (known.path(Field.AMI_TYPE).asText().equals("CUSTOM")) {
+            return true;
+        }
+        List<Finding> found = errors(version, Json.MAPPER.convertValue(known, NodegroupSpec.class));
+        found.stream().filter(finding -> !seenOffline(finding)).forEach(findings);
+        return found.isEmpty();
+    }
+
+    private boolean seenOffline(Finding finding) {
+        return errors(world.spec().version(), group).stream()
+                .anyMatch(seen -> seen.code().equals(finding.code()) && Objects.equals(seen.field(), finding.field()));
+    }
+
+    private List<Finding> errors(@Nullable KubernetesVersion version, NodegroupSpec alone) {
+        Spec spec = new Spec(world.cluster(), version, null, null, List.of(), List.of(), List.of(alone), List.of(), Policy.DEFAULT, List.of());
+        return SpecRules.check(spec, (word, known) -> Optional.empty()).stream().filter(Finding::blocks).toList();
+    }
+}
