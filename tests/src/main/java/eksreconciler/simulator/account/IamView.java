@@ -1,5 +1,10 @@
 package eksreconciler.simulator.account;
 
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import software.amazon.awssdk.services.iam.model.Role;
 import eksreconciler.simulator.eks.Refusals;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.iam.model.GetRoleRequest;
@@ -22,12 +27,7 @@ public final class IamView implements IamClient {
         return reads.call(
                 "GetRole",
                 request,
-                () -> account.roleArn(name)
-                        .map(arn -> GetRoleResponse.builder()
-                                .role(role -> role.roleName(name)
-                                        .arn(arn)
-                                        .path(arn.substring(arn.indexOf('/'), arn.lastIndexOf('/') + 1)))
-                                .build())
+                () -> account.role(name).map(role -> GetRoleResponse.builder().role(describe(name, role)).build())
                         .orElseThrow(() -> Refusals.of(
                                 NoSuchEntityException.builder(),
                                 "Iam",
@@ -36,8 +36,19 @@ public final class IamView implements IamClient {
                                 "The role with name " + name + " cannot be found.")));
     }
 
-    @Override
-    public String serviceName() {
+    /** IAM gives the trust policy percent-encoded. */
+private static Role describe(String name, MemoryAccount.Role role) {
+ObjectNode policy = JsonNodeFactory.instance.objectNode().put("Version", "2012-10-17");
+ObjectNode statement = policy.putArray("Statement").addObject().put("Effect", "Allow");
+role.trustedServices().forEach(statement.putObject("Principal").putArray("Service")::add);
+statement.putArray("Action").add("sts:AssumeRole").add("sts:TagSession");
+String arn = role.arn();
+return Role.builder().roleName(name).arn(arn).path(arn.substring(arn.indexOf('/'), arn.lastIndexOf('/') + 1))
+.assumeRolePolicyDocument(URLEncoder.encode(policy.toString(), StandardCharsets.UTF_8)).build();
+}
+
+@Override
+public String serviceName() {
         return SERVICE_NAME;
     }
 

@@ -12,13 +12,15 @@ import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
 /** An account that a test fills. */
 public final class MemoryAccount implements Account {
-    public static final String VPC = "vpc-0a1b2c3d";
+    record Role(String arn, List<String> trustedServices) {}
+
+public static final String VPC = "vpc-0a1b2c3d";
     public static final List<String> SUBNETS = List.of("subnet-0a1b2c3d", "subnet-0e4f5a6b");
     public static final String CLUSTER_ROLE = Arns.role("cluster");
     public static final String NODE_ROLE = Arns.role("nodes");
 
     private final Map<String, Subnet> subnets = new TreeMap<>();
-    private final Map<String, String> roles = new HashMap<>();
+    private final Map<String, Role> roles = new HashMap<>();
     private final Map<String, List<Template>> templates = new TreeMap<>();
     private final Map<String, Long> defaultVersions = new HashMap<>();
     private boolean permissive;
@@ -29,7 +31,7 @@ public final class MemoryAccount implements Account {
         MemoryAccount account = new MemoryAccount();
         account.addSubnet(new Subnet(SUBNETS.get(0), VPC, Arns.REGION + "a", 4_000, false));
         account.addSubnet(new Subnet(SUBNETS.get(1), VPC, Arns.REGION + "b", 4_000, false));
-        account.addRole(CLUSTER_ROLE);
+        account.addRole(CLUSTER_ROLE, List.of("eks.amazonaws.com"));
         account.addRole(NODE_ROLE);
         return account;
     }
@@ -45,9 +47,14 @@ public final class MemoryAccount implements Account {
         subnets.put(subnet.id(), subnet);
     }
 
-    public synchronized void addRole(String roleArn) {
-        roles.put(Arns.lastSegment(roleArn), roleArn);
-    }
+    /** A role that both nodes and pods may assume. */
+public void addRole(String roleArn) {
+addRole(roleArn, List.of("ec2.amazonaws.com", "pods.eks.amazonaws.com"));
+}
+
+public synchronized void addRole(String roleArn, List<String> trustedServices) {
+roles.put(Arns.lastSegment(roleArn), new Role(roleArn, trustedServices));
+}
 
     public synchronized void removeRole(String roleArn) {
         roles.remove(Arns.lastSegment(roleArn));
@@ -134,7 +141,7 @@ public final class MemoryAccount implements Account {
         return List.copyOf(subnets.values());
     }
 
-    synchronized Optional<String> roleArn(String name) {
+    synchronized Optional<Role> role(String name) {
         return Optional.ofNullable(roles.get(name));
     }
 }
