@@ -1,0 +1,75 @@
+package eksreconciler.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import eksreconciler.simulator.account.MemoryAccount;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eks.EksClient;
+
+class ExportCommandTest {
+    private final Desk desk = new Desk();
+    private final EksClient eks = desk.simulator.setup();
+
+    @Test
+    void writesNothingThatEksFilledInOrMade() {
+        desk.seedGroup("a", group -> group.instanceTypes("m6i.large").labels(Map.of("team", "data")));
+        desk.seedGroup("b", group -> group.instanceTypes("m6i.xlarge"));
+        eks.createAddon(addon -> addon.clusterName("prod").addonName("kube-proxy"));
+        eks.createAccessEntry(entry -> entry.clusterName("prod").principalArn(MemoryAccount.CLUSTER_ROLE));
+
+        Desk.Output exported = desk.run("export prod");
+
+        assertThat(exported.err()).isEmpty();
+        assertThat(exported.out())
+                .containsSubsequence("version: \"1.32\"", "nodegroupDefaults:", "nodeRole:", "releaseVersion:", "nodegroups:")
+                .contains("principalArn: " + MemoryAccount.CLUSTER_ROLE, "version: v1.32.0-eksbuild.2")
+                .containsOnlyOnce(MemoryAccount.NODE_ROLE)
+                .doesNotContain("desiredSize", "updateConfig", "nodeRepairConfig", "warmPoolConfig", "username")
+                .doesNotContain("aws-service-role", "kube-system");
+    }
+
+    @Test
+    void leavesOutWhatASpecMayNotHoldAndSaysSo() {
+        desk.seedGroup(
+                "a",
+                group -> group.labels(Map.of("node-role.kubernetes.io/worker", "yes", "team", "data"))
+                        .tags(Map.of("made", "${USER}")));
+
+        Desk.Output exported = desk.run("export prod");
+
+        assertThat(exported.out()).contains("labels: {team: data}").doesNotContain("node-role", "USER");
+        assertThat(exported.err()).contains("Left out labels.node-role.kubernetes.io/worker.", "Left out tags.");
+        assertThat(desk.runOn(exported.out(), "validate").exitCode()).isZero();
+    }
+
+    @Test
+    void leavesOutAGroupThatAdoptionWouldRecreate() {
+        desk.simulator.failNodegroupCreates("prod", "broken", "NodeCreationFailure", 1);
+        desk.eks().createNodegroup(group -> group.clusterName("prod")
+                .nodegroupName("broken")
+                .nodeRole(MemoryAccount.NODE_ROLE)
+                .subnets(MemoryAccount.SUBNETS));
+        desk.stack.scheduler.runFor(Duration.ofHours(1));
+
+        Desk.Output exported = desk.run("export prod");
+
+        assertThat(exported.out()).doesNotContain("broken");
+        assertThat(exported.err()).contains("LEFT_OUT nodegroup/broken", "CREATE_FAILED");
+    }
+
+    @Test
+    void warnsOfWhatEksctlsStacksOwn() {
+        desk.seedGroup("a", group -> group.tags(Map.of("alpha.eksctl.io/nodegroup-name", "a")));
+
+        Desk.Output exported = desk.run("export prod");
+
+        assertThat(exported.err()).contains("warning CLOUDFORMATION_OWNED nodegroup/a");
+        assertThat(exported.out()).doesNotContain("eksctl");
+    }
+
+    @Test
+    void namesAClusterThatIsNotThere() {
+        assertThat(desk.run("export staging").err()).contains("eksr: EKS has no cluster named staging in us-east-1.");
+    }
+}
