@@ -155,7 +155,7 @@
                   <exclude>META-INF/maven/**</exclude>
                   <exclude>codegen-resources/**</exclude>
                   <!-- Only the SDK's synchronous clients are used. -->
-                  <exclude>%regex[software/amazon/awssdk/services/.*(AsyncClient|AsyncWaiter|Publisher)[^/]*]</exclude>
+                  <exclude>%regex[software/amazon/awssdk/services/(?!.*/model/).*(AsyncClient|AsyncWaiter|Publisher)[^/]*]</exclude>
                 </excludes>
               </filter>
             </filters>
