@@ -53,6 +53,7 @@ public final class Execution {
     private String cause = "";
 
     Execution(String name, String input, Scheduler scheduler, Functions functions, Consumer<Execution> onEnd) {
+        within(MOST_PAYLOAD_BYTES, input.getBytes(StandardCharsets.UTF_8).length, "An execution's input");
         this.name = name;
         this.input = input;
         this.scheduler = scheduler;
@@ -81,6 +82,10 @@ public final class Execution {
 
     public int historyEvents() {
         return events;
+    }
+
+    public int redrives() {
+        return redrives;
     }
 
     public String error() {
@@ -113,15 +118,15 @@ public final class Execution {
         if (status == Status.FAILED || status == Status.ABORTED) {
             status = Status.RUNNING;
             redrives++;
+            output = Json.MAPPER.missingNode();
             later(Duration.ZERO, () -> enter(top));
         }
     }
 
     private void enter(Position at) {
-        if (at.machine().equals(Definition.SHIPPED)) {
+        if (at.machine().startAt().equals(Definition.SHIPPED.startAt())) {
             top = at;
         }
-        within(MOST_PAYLOAD_BYTES, at.input().toString().getBytes(StandardCharsets.UTF_8).length, "A state's input");
         JsonNode state = at.state();
         count(2);
         switch (state.path("Type").asText()) {
@@ -169,12 +174,16 @@ public final class Execution {
                     reference ? path(at.input(), parameter.getValue()) : parameter.getValue());
         });
         int attempt = redrives;
-        Functions.Reply reply =
-                functions.invoke(Functions.Name.in(at.state().get("Resource").asText()), payload.toString());
-        if (attempt != redrives) {
-            return;
-        }
+        functions.dispatch(Functions.Name.in(at.state().get("Resource").asText()), payload.toString(), reply -> {
+            if (attempt == redrives) {
+                answered(at, retries, reply);
+            }
+        });
+    }
+
+    private void answered(Position at, int retries, Functions.Reply reply) {
         if (reply.error() == null) {
+            within(MOST_PAYLOAD_BYTES, reply.payload().getBytes(StandardCharsets.UTF_8).length, "A task's output");
             later(Functions.LATENCY, () -> leave(at, Json.read(reply.payload(), JsonNode.class)));
             return;
         }

@@ -29,6 +29,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.Objects;
+import java.util.Set;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,6 +45,11 @@ import org.jspecify.annotations.Nullable;
 public final class Functions {
     /** What one invocation adds to the virtual clock. */
     static final Duration LATENCY = Duration.ofMillis(100);
+
+    /** How long after its function's time-out a call that was on its way can still land. */
+    public static final Duration IN_FLIGHT = Duration.ofSeconds(5);
+
+    private static final Set<String> WRITES = Set.of("commit", "send", "start", "tell", "deadLetter");
 
     public enum Name {
         RECONCILE(300),
@@ -71,7 +81,30 @@ public final class Functions {
     public record Reply(String payload, @Nullable String error) {}
 
     /** A call that a function is about to make through one of its ports. */
-    public record Site(Name function, String payload, Class<?> port, String method, List<Object> arguments) {}
+    public record Site(Invocation invocation, Class<?> port, String method, List<Object> arguments) {
+        public Name function() {
+            return invocation.function();
+        }
+
+        public String payload() {
+            return invocation.payload();
+        }
+
+        /** Whether it changes anything outside the function. */
+        public boolean writes() {
+            return WRITES.contains(method);
+        }
+
+        @Override
+        public String toString() {
+            return port.getSimpleName() + "." + method;
+        }
+    }
+
+    /** How much later than usual an invocation starts, and how much later its reply arrives. */
+    public record Delay(Duration before, Duration after) {
+        public static final Delay NONE = new Delay(Duration.ZERO, Duration.ZERO);
+    }
 
     public interface Interceptor {
         /** May make the call now, later, twice or never, run the scheduler meanwhile, or throw {@link Killed}. */
@@ -93,14 +126,34 @@ public final class Functions {
     private final Map<Name, List<Instance>> idle = new EnumMap<>(Name.class);
     private final List<RuntimeException> exceptions = new ArrayList<>();
     private Interceptor interceptor = (site, call) -> call.get();
+    private Interceptor layers = (site, call) -> call.get();
+    private BiConsumer<Invocation, Reply> onReply = (invocation, reply) -> {};
+    private IntFunction<Delay> delays = number -> Delay.NONE;
+    private int invocations;
 
     Functions(Scheduler scheduler, Function<Name, Ports> wiring) {
         this.scheduler = scheduler;
         this.wiring = wiring;
     }
 
+    /** Replaces the outermost interceptor. */
     public void intercept(Interceptor next) {
         interceptor = next;
+    }
+
+    /** Adds an interceptor for good, nearer to the port than all before it. */
+    public void layer(Interceptor inner) {
+        Interceptor outer = layers;
+        layers = (site, call) -> outer.around(site, () -> inner.around(site, call));
+    }
+
+    public void onReply(BiConsumer<Invocation, Reply> listener) {
+        onReply = onReply.andThen(listener);
+    }
+
+    /** Slows invocations down, by their number, with nothing failing. */
+    public void delay(IntFunction<Delay> byNumber) {
+        delays = byNumber;
     }
 
     /** Drops every warm instance, and what it remembered. */
@@ -115,38 +168,46 @@ public final class Functions {
 
     /** The Trigger's payload is an object of message bodies by id, and its reply the list of ids that failed. */
     public Reply invoke(Name name, String payload) {
+        return invoke(++invocations, name, payload);
+    }
+
+    /** As Step Functions and SQS invoke. */
+    void dispatch(Name name, String payload, Consumer<Reply> caller) {
+        int number = ++invocations;
+        Delay delay = delays.apply(number);
+        after(delay.before(), () -> {
+            Reply reply = invoke(number, name, payload);
+            after(delay.after(), () -> caller.accept(reply));
+        });
+    }
+
+    private void after(Duration delay, Runnable work) {
+        if (delay.isZero()) {
+            work.run();
+        } else {
+            scheduler.after(delay, work);
+        }
+    }
+
+    private Reply invoke(int number, Name name, String payload) {
         List<Instance> pool = idle.computeIfAbsent(name, any -> new ArrayList<>());
         Instance instance = pool.isEmpty() ? new Instance(name) : pool.remove(pool.size() - 1);
-        Reply reply = instance.invoke(payload);
+        Invocation invocation = new Invocation(number, name, payload, scheduler.instant());
+        Reply reply = instance.invoke(invocation);
         if (!instance.dead) {
             pool.add(instance);
         }
+        onReply.accept(invocation, reply);
         return reply;
     }
 
     private final class Instance {
-        private final Name name;
         private final UnaryOperator<String> handler;
-        private String payload = "";
-        private Instant deadline = Instant.MAX;
+        private @Nullable Invocation current;
         private boolean dead;
 
         Instance(Name name) {
-            this.name = name;
-            Ports real = wiring.apply(name);
-            Ports ports = new Ports(
-                    real.planner(),
-                    real.settings(),
-                    watched(Eks.class, real.eks()),
-                    () -> watched(Catalog.class, real.catalogs().get()),
-                    watched(Table.class, real.table()),
-                    watched(Executions.class, real.executions()),
-                    watched(Notifier.class, real.notifier()),
-                    watched(Queue.class, real.queue()),
-                    real.telemetry(),
-                    real.clock(),
-                    real.tokens(),
-                    real.readers());
+            Ports ports = WatchedPorts.of(wiring.apply(name), this::call);
             handler = switch (name) {
                 case RECONCILE -> streaming(new ReconcileHandler(ports));
                 case APPLY -> streaming(new ApplyHandler(ports));
@@ -154,12 +215,11 @@ public final class Functions {
             };
         }
 
-        Reply invoke(String event) {
-            payload = event;
-            deadline = scheduler.instant().plus(name.timeout);
+        Reply invoke(Invocation invocation) {
+            current = invocation;
             try {
-                String answer = handler.apply(event);
-                alive();
+                String answer = handler.apply(invocation.payload());
+                requireAlive(invocation);
                 return new Reply(answer, null);
             } catch (RuntimeException e) {
                 if (dead) {
@@ -170,44 +230,29 @@ public final class Functions {
             }
         }
 
-        private void alive() {
-            dead |= scheduler.instant().isAfter(deadline);
+        private void requireAlive(Invocation invocation) {
+            dead |= scheduler.instant().isAfter(invocation.deadline());
             if (dead) {
                 throw new Killed();
             }
         }
 
-        private <P> P watched(Class<P> port, P real) {
-            return port.cast(Proxy.newProxyInstance(
-                    port.getClassLoader(), new Class<?>[] {port}, (proxy, method, arguments) -> {
-                        alive();
-                        try {
-                            return interceptor.around(
-                                    new Site(
-                                            name,
-                                            payload,
-                                            port,
-                                            method.getName(),
-                                            arguments == null ? List.of() : Arrays.asList(arguments)),
-                                    () -> {
-                                        try {
-                                            return method.invoke(real, arguments);
-                                        } catch (InvocationTargetException e) {
-                                            if (e.getCause() instanceof Error error) {
-                                                throw error;
-                                            }
-                                            throw e.getCause() instanceof RuntimeException cause
-                                                    ? cause
-                                                    : new IllegalStateException(e);
-                                        } catch (IllegalAccessException e) {
-                                            throw new IllegalStateException(e);
-                                        }
-                                    });
-                        } catch (Killed e) {
-                            dead = true;
-                            throw e;
-                        }
-                    }));
+        private @Nullable Object call(
+                Class<?> port, String method, List<Object> arguments, Supplier<@Nullable Object> real) {
+            Invocation invocation = Objects.requireNonNull(current);
+            requireAlive(invocation);
+            Site site = new Site(invocation, port, method, arguments);
+            try {
+                return interceptor.around(site, () -> layers.around(site, () -> {
+                    if (scheduler.instant().isAfter(invocation.deadline().plus(IN_FLIGHT))) {
+                        throw new Killed();
+                    }
+                    return real.get();
+                }));
+            } catch (Killed e) {
+                dead = true;
+                throw e;
+            }
         }
     }
 

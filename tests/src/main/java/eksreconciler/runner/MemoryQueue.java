@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 public final class MemoryQueue implements Queue {
     private static final int BATCH = 10;
     private static final int MOST_RECEIVES = 5;
-    private static final Duration VISIBILITY = Duration.ofMinutes(12);
+    public static final Duration VISIBILITY = Duration.ofMinutes(12);
 
     private record Delivery(String id, String body, int receives) {}
 
@@ -71,7 +71,10 @@ public final class MemoryQueue implements Queue {
         wake();
         ObjectNode bodies = Json.MAPPER.createObjectNode();
         batch.forEach(delivery -> bodies.put(delivery.id(), delivery.body()));
-        Functions.Reply reply = functions.get().invoke(Functions.Name.TRIGGER, bodies.toString());
+        functions.get().dispatch(Functions.Name.TRIGGER, bodies.toString(), reply -> answered(batch, reply));
+    }
+
+    private void answered(List<Delivery> batch, Functions.Reply reply) {
         for (Delivery delivery : batch) {
             if (reply.error() == null
                     && !List.of(Json.read(reply.payload(), String[].class)).contains(delivery.id())) {

@@ -1,0 +1,89 @@
+package eksreconciler.simulation;
+
+import eksreconciler.runner.Execution;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Requests;
+import eksreconciler.simulation.oracle.Trace;
+import eksreconciler.simulation.oracle.Wish;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Those who start, stop and redrive executions. */
+final class People {
+    private final Stack stack;
+    private final Dice dice;
+    private final Trace trace;
+    private final Requests requests;
+    private final Edits edits;
+
+    People(Stack stack, Dice dice, Trace trace, Requests requests) {
+        this.stack = stack;
+        this.dice = dice;
+        this.trace = trace;
+        this.requests = requests;
+        edits = new Edits(dice);
+    }
+
+    /** Forgets an approval now and then, so some requests are rejected and some replacements wait. */
+    void applyAnEdit() {
+        Wish wish = edits.next();
+        apply(wish, approvals(wish, 0.85), dice.chance(0.07));
+    }
+
+    void reconcile() {
+        List<String> approvals = approvals(edits.current(), 0.5);
+        start(Map.of("cluster", Wish.NAME, "approve", approvals), new Requests.Asked(Optional.empty(), approvals, false));
+    }
+
+    Execution act(String action) {
+        Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", action));
+        trace.note(() -> execution.name() + " asks to " + action);
+        return execution;
+    }
+
+    void stopOrRedrive() {
+        List<Execution> all = stack.workflow.all();
+        Execution execution = all.get(all.size() - 1 - dice.below(Math.min(2, all.size())));
+        if (execution.running()) {
+            trace.note(() -> execution.name() + " is stopped");
+            execution.stop();
+        }
+        if (dice.chance(0.5)) {
+            stack.scheduler.after(dice.upTo(60), () -> {
+                trace.note(() -> execution.name() + " is redriven");
+                execution.redrive();
+            });
+        }
+    }
+
+    Wish lastWish() {
+        return dice.chance(0.2) ? edits.next() : edits.current();
+    }
+
+    Execution apply(Wish wish, List<String> approvals, boolean dryRun) {
+        return start(
+                Map.of("spec", wish.spec(), "approve", approvals, "dryRun", dryRun),
+                new Requests.Asked(Optional.of(wish), approvals, dryRun));
+    }
+
+    /** Each approval that the spec could need, with this probability. */
+    List<String> approvals(Wish wish, double probability) {
+        List<String> approvals = new ArrayList<>();
+        for (String resource : Edits.RESOURCES) {
+            List<String> verbs = !wish.resources().containsKey(resource)
+                    ? List.of(dice.chance(0.7) ? "delete" : "release")
+                    : Wish.kind(resource).equals("nodegroup") ? List.of("adopt", "replace", "retire", "shrink") : List.of("adopt");
+            verbs.stream().filter(verb -> dice.chance(probability)).forEach(verb -> approvals.add(verb + ":" + resource));
+        }
+        return approvals;
+    }
+
+    private Execution start(Map<String, Object> input, Requests.Asked asked) {
+        Execution execution = stack.start(input);
+        requests.made(execution.name(), asked);
+        trace.note(() -> execution.name() + " asks for " + asked);
+        return execution;
+    }
+}

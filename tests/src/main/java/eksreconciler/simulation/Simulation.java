@@ -1,0 +1,189 @@
+package eksreconciler.simulation;
+
+import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
+import eksreconciler.runner.Execution;
+import eksreconciler.runner.MemoryQueue;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Invariant;
+import eksreconciler.simulation.oracle.Meddling;
+import eksreconciler.simulation.oracle.Oracle;
+import eksreconciler.simulation.oracle.Reality;
+import eksreconciler.simulation.oracle.Trace;
+import eksreconciler.simulation.oracle.Violation;
+import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulator.Activity;
+import eksreconciler.simulator.Quirk;
+import eksreconciler.simulator.Simulator;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import software.amazon.awssdk.services.eks.model.AuthenticationMode;
+
+/** One seed: a storm of edits and troubles, then a calm in which everything must come right. */
+public final class Simulation {
+    private static final Duration LONGEST_CALM = Duration.ofHours(1);
+
+    /** {@code violation} is empty if every invariant held. */
+    public record Report(long seed, Optional<Violation> violation, List<String> trace, int writes) {}
+
+    private final long seed;
+    private final Stack stack;
+    private final Dice dice;
+    private final Set<Hazard> hazards;
+    private final Trace trace;
+    private final Chaos chaos;
+    private final Oracle oracle;
+    private final People people;
+    private final Outsiders outsiders;
+
+    private Simulation(long seed, boolean traced) {
+        this.seed = seed;
+        // Random's first outputs are alike for neighbouring seeds.
+        SplittableRandom seeds = new SplittableRandom(seed);
+        stack = new Stack(seeds.nextLong());
+        dice = new Dice(new Random(seeds.nextLong()));
+        hazards = Hazard.randomSubset(dice.random());
+        trace = new Trace(stack, traced);
+        arrange(stack.simulator);
+        chaos = new Chaos(stack, dice, hazards, trace);
+        chaos.start();
+        oracle = new Oracle(stack, trace);
+        people = new People(stack, dice, trace, oracle.requests);
+        outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling);
+    }
+
+    /** A trace costs time and changes nothing else. */
+    public static Report run(long seed, boolean traced) {
+        return new Simulation(seed, traced).run();
+    }
+
+    private Report run() {
+        Optional<Violation> violation = Optional.empty();
+        try {
+            storm();
+            calm();
+            lastApply();
+        } catch (Violation e) {
+            violation = Optional.of(e);
+        } catch (AssertionError e) {
+            violation = Optional.of(new Violation(Invariant.LIMITS, String.valueOf(e.getMessage())));
+        } catch (RuntimeException e) {
+            throw new IllegalStateException("The simulation itself broke on seed " + seed, e);
+        }
+        return new Report(seed, violation, trace.lines(), oracle.writes());
+    }
+
+    private void arrange(Simulator eks) {
+        Set<Quirk> quirks = Quirk.randomSubset(dice.random());
+        trace.note(() -> "hazards " + hazards + "\nquirks " + quirks);
+        eks.setQuirks(quirks);
+        for (Activity activity : Activity.values()) {
+            eks.setDuration(activity, Duration.ofSeconds(1).plus(dice.upTo(Meddling.LONGEST_ACTIVITY - 1)));
+        }
+        eks.seedCluster(Wish.NAME, "1.32", dice.chance(0.1) ? AuthenticationMode.CONFIG_MAP : AuthenticationMode.API_AND_CONFIG_MAP);
+        Edits.ROLES.forEach(eks.account()::addRole);
+        for (int versions = 0; versions < 3; versions++) {
+            eks.account().addTemplateVersion(Edits.TEMPLATE, null, "m6i.large");
+        }
+    }
+
+    /** Everything is scheduled first, so that it also happens while a task stands still. */
+    private void storm() {
+        Duration length = Duration.ZERO;
+        for (int applies = 2 + dice.below(3); applies > 0; applies--) {
+            stack.scheduler.after(length, people::applyAnEdit);
+            if (hazards.contains(Hazard.TWO_PEOPLE) && dice.chance(0.4)) {
+                stack.scheduler.after(length.plus(dice.upTo(3)), dice.chance(0.7) ? people::applyAnEdit : people::reconcile);
+            }
+            for (Hazard hazard : hazards) {
+                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.SWEEPS ? 3 : 2); times > 0; times--) {
+                    stack.scheduler.after(length.plus(dice.upTo(50)).plusMillis(1), () -> strike(hazard));
+                }
+            }
+            length = length.plusSeconds(1).plus(dice.upTo(120));
+        }
+        stack.scheduler.runFor(length.plusSeconds(60));
+    }
+
+    private void strike(Hazard hazard) {
+        switch (hazard) {
+            case OUTAGES -> chaos.outage();
+            case THROTTLING -> chaos.throttleWrites();
+            case SWEEPS -> stack.queue.send(Stack.SCHEDULED_EVENT);
+            case STOPS -> people.stopOrRedrive();
+            case PAUSES -> {
+                people.act("pause");
+                stack.scheduler.after(dice.upTo(60), () -> people.act("resume"));
+            }
+            case AUTOSCALER -> outsiders.autoscale();
+            case CONSOLE_EDITS -> outsiders.consoleEdit();
+            case FOREIGN_UPDATES -> outsiders.foreignUpdate();
+            case FAILING_OPERATIONS -> outsiders.failSomething();
+            default -> {}
+        }
+    }
+
+    /** With no person's help, one sweep must settle all that the storm left open. */
+    private void calm() {
+        trace.note(() -> "the faults stop");
+        chaos.stop();
+        stack.simulator.clearFaults();
+        stack.scheduler.runFor(MemoryQueue.VISIBILITY.plusMinutes(1));
+        rest();
+        stack.queue.send(Stack.SCHEDULED_EVENT);
+        stack.scheduler.runFor(Duration.ofSeconds(1));
+        rest();
+        oracle.atRest(Collections.disjoint(hazards, EnumSet.of(
+                Hazard.STOPS, Hazard.PAUSES, Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.FAILING_OPERATIONS)));
+    }
+
+    /** Whatever came before, an apply with every approval does what its preview says, and another does nothing. */
+    private void lastApply() {
+        stack.simulator.setReadLag(Duration.ZERO);
+        if (hazards.contains(Hazard.PAUSES)) {
+            finish(people.act("resume"));
+        }
+        Wish wish = people.lastWish();
+        // A stranger's old group or add-on would rightly hold an upgrade back.
+        Reality.of(stack.simulator).things().stream()
+                .filter(thing -> thing.kind().equals("nodegroup") || thing.kind().equals("addon"))
+                .filter(thing -> !oracle.owns(thing) && (!wish.resources().containsKey(thing.resource()) || thing.status().endsWith("FAILED")))
+                .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
+        List<String> approvals = people.approvals(wish, 1);
+        Result preview = finish(people.apply(wish, approvals, true));
+        int before = oracle.writes();
+        Result result = finish(people.apply(wish, approvals, false));
+        Invariant.SETTLES.require(result.outcome() == Outcome.CONVERGED, () -> "the last apply ended: " + result.text());
+        Invariant.AS_PREVIEWED.require(
+                steps(preview).equals(steps(result)) && oracle.writes() - before == preview.steps().size(),
+                () -> "previewed " + steps(preview) + ", but took " + steps(result) + " in " + (oracle.writes() - before) + " writes");
+        if (!preview.steps().isEmpty()) {
+            int settled = oracle.writes();
+            Result again = finish(people.apply(wish, List.of(), false));
+            Invariant.SETTLES.require(
+                    again.outcome() == Outcome.CONVERGED && oracle.writes() == settled, () -> "one more run: " + again.text());
+        }
+        oracle.atRest(true);
+    }
+
+    private Result finish(Execution execution) {
+        rest();
+        return stack.await(execution);
+    }
+
+    private void rest() {
+        Invariant.SETTLES.require(
+                stack.scheduler.runUntil(() -> stack.workflow.all().stream().noneMatch(Execution::running), LONGEST_CALM),
+                () -> "an execution still runs an hour after the faults stopped");
+    }
+
+    private static List<String> steps(Result result) {
+        return result.steps().stream().map(step -> step.action() + " " + step.resource()).sorted().toList();
+    }
+}

@@ -1,0 +1,124 @@
+package eksreconciler.simulation.oracle;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.runner.Invocation;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulator.Call;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import software.amazon.awssdk.services.eks.model.Update;
+import software.amazon.awssdk.services.eks.model.UpdateStatus;
+
+/** No operation is lost, repeated or misreported. These rules need no spec, so they hold for any story. */
+public final class OperationRules implements Witness.Rules {
+    /** What is known of one token. */
+    private static final class Attempt {
+        final String cluster;
+        final String resource;
+        final Instant intendedAt;
+        final List<Call> landings = new ArrayList<>();
+        Instant plannedAt;
+        boolean open = true;
+
+        Attempt(String cluster, String resource, Instant intendedAt) {
+            this.cluster = cluster;
+            this.resource = resource;
+            this.intendedAt = intendedAt;
+            plannedAt = intendedAt;
+        }
+    }
+
+    private final Stack stack;
+    private final Witness witness;
+    private final Meddling meddling;
+    private final Trace trace;
+    private final Map<String, Attempt> attempts = new LinkedHashMap<>();
+
+    public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace) {
+        this.stack = stack;
+        this.witness = witness;
+        this.meddling = meddling;
+        this.trace = trace;
+        witness.tell(this);
+    }
+
+    @Override
+    public void committed(Invocation by, List<Witness.Edit> edits) {
+        for (Witness.Edit edit : edits) {
+            String before = edit.before().at("/operation/token").asText();
+            String after = edit.after().at("/operation/token").asText();
+            if (!before.isEmpty() && !before.equals(after)) {
+                close(by, before, edits);
+            }
+            if (!after.isEmpty()) {
+                String resource = edit.key().substring(Witness.RESOURCE.length());
+                Attempt attempt = attempts.computeIfAbsent(after, any -> new Attempt(edit.cluster(), resource, by.startedAt()));
+                Invariant.ONCE.require(attempt.open, () -> by + " reopened a finished operation on " + resource);
+                JsonNode progress = edit.after().at("/operation/progress");
+                if (progress.isEmpty() && !progress.equals(edit.before().at("/operation/progress"))) {
+                    attempt.plannedAt = by.startedAt();
+                }
+                trace.note(() -> by + " stores " + edit.after().at("/operation/intent/call").asText() + " " + resource + " " + after.substring(0, 8) + " " + progress);
+            }
+        }
+    }
+
+    @Override
+    public void landed(String token, Call call) {
+        Attempt attempt = attempts.get(token);
+        Invariant.INTENT_FIRST.require(attempt != null && attempt.open, () -> call.operation() + " landed with no open intent");
+        Objects.requireNonNull(attempt).landings.add(call);
+        JsonNode stored = witness.item(attempt.cluster, Witness.RESOURCE + attempt.resource).path("operation");
+        Invariant.INTENT_FIRST.require(
+                stored.at("/intent/call").asText().equals(call.operation()) && stored.at("/progress/deadline").isTextual(),
+                () -> call.operation() + " landed on " + attempt.resource + " while the table held no such send");
+        // If someone undoes a call before we look, nothing can show that it landed.
+        Invariant.ONCE.require(
+                attempt.landings.size() == 1 || meddling.since(attempt.resource, attempt.intendedAt),
+                () -> call.operation() + " landed twice on " + attempt.resource);
+    }
+
+    /** When the reads began on which this token's latest send rests. */
+    Instant plannedAt(String token) {
+        return Objects.requireNonNull(attempts.get(token)).plannedAt;
+    }
+
+    String resource(String token) {
+        return Objects.requireNonNull(attempts.get(token)).resource;
+    }
+
+    List<String> openOn() {
+        return attempts.values().stream().filter(attempt -> attempt.open).map(attempt -> attempt.resource).toList();
+    }
+
+    private void close(Invocation by, String token, List<Witness.Edit> edits) {
+        Attempt attempt = attempts.get(token);
+        if (attempt == null) {
+            return;
+        }
+        attempt.open = false;
+        Optional<JsonNode> problems = edits.stream()
+                .filter(edit -> edit.key().startsWith("history#") && edit.key().endsWith(token))
+                .map(edit -> edit.after().path("problems"))
+                .findFirst();
+        trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " " + problems.map(JsonNode::toString).orElse("unsent"));
+        if (attempt.landings.isEmpty() || meddling.since(attempt.resource, attempt.intendedAt)) {
+            return;
+        }
+        Call call = attempt.landings.get(0);
+        String what = call.operation() + " of " + attempt.resource;
+        String code = problems.map(found -> found.at("/0/code").asText()).orElse("Dropped");
+        Optional<Update> update = Objects.requireNonNull(call.response())
+                .getValueForField("update", Update.class)
+                .flatMap(started -> stack.simulator.truth().update(attempt.cluster, started.id()));
+        Invariant.ONCE.require(!code.equals("Dropped") && !code.equals("NoAnswer"), () -> what + " landed, and was closed as if it had not");
+        update.map(Update::status).ifPresent(status -> Invariant.ONCE.require(
+                status == (code.isEmpty() || code.equals("DidNotTake") ? UpdateStatus.SUCCESSFUL : UpdateStatus.FAILED),
+                () -> what + " is " + status + ", and was recorded as " + (code.isEmpty() ? "a success" : code)));
+    }
+}

@@ -1,0 +1,188 @@
+package eksreconciler.simulation.oracle;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.runner.Execution;
+import eksreconciler.runner.Functions;
+import eksreconciler.runner.Invocation;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulator.Call;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
+
+/** Holds a simulation to the invariants, by the simulator's truth and what people asked for. It never asks the planner. */
+public final class Oracle implements Witness.Rules {
+    /** Well above what the largest spec here takes, with every retry. */
+    private static final int MOST_WRITES_UNPROMPTED = 40;
+
+    public final Requests requests = new Requests();
+    public final Meddling meddling;
+
+    private final Stack stack;
+    private final Witness witness;
+    private final OperationRules operations;
+    private final ConsentRules consent;
+    private final Set<String> stored = new HashSet<>();
+    private final Map<String, Set<Integer>> accepts = new HashMap<>();
+    private final Set<String> rolledByUs = new HashSet<>();
+    private final List<Instant> writes = new ArrayList<>();
+    private Instant lastInput = Instant.MIN;
+    private String lastOutcome = "";
+
+    public Oracle(Stack stack, Trace trace) {
+        this.stack = stack;
+        meddling = new Meddling(stack.scheduler);
+        witness = new Witness(stack);
+        LeaseRules unusedLease = new LeaseRules(stack, witness, trace);
+        WakeRules unusedWakes = new WakeRules(stack, witness);
+        operations = new OperationRules(stack, witness, meddling, trace);
+        consent = new ConsentRules(stack, witness, requests, meddling, operations);
+        witness.tell(this);
+    }
+
+    public int writes() {
+        return writes.size();
+    }
+
+    public boolean owns(Thing thing) {
+        return consent.owns(thing);
+    }
+
+    /** {@code undisturbed} says that nothing has happened which may rightly leave a person's request unfinished. */
+    public void atRest(boolean undisturbed) {
+        Invariant.SETTLES.require(operations.openOn().isEmpty(), () -> "operations stay open on " + operations.openOn());
+        Invariant.SETTLES.require(witness.holder(Wish.NAME).isEmpty(), () -> "the lease stays with " + witness.holder(Wish.NAME));
+        stack.functions.exceptions().forEach(thrown -> Invariant.SETTLES.require(
+                thrown instanceof SdkException || thrown instanceof Ledger.Conflict,
+                () -> "a handler threw " + thrown + " at " + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
+        for (Execution execution : stack.workflow.all()) {
+            // A rejection writes nothing, so it cannot fence out an earlier Accept of its own that is still in flight.
+            Invariant.DRY_IS_DRY.require(
+                    !execution.error().equals("REJECTED") || !stored.contains(execution.name())
+                            || accepts.getOrDefault(execution.name(), Set.of()).size() > 1,
+                    () -> execution.name() + " was rejected, and stored all the same");
+        }
+        if (undisturbed && !lastOutcome.equals("WAITING") && !lastOutcome.equals("FAILED")) {
+            Map<String, String> left = differences();
+            Invariant.SETTLES.require(left.isEmpty(), () -> "the last run ended " + lastOutcome + " and left undone: " + left);
+        }
+    }
+
+    @Override
+    public void calling(Functions.Site site) {
+        if (site.method().equals("range") && site.invocation().task().equals("Accept")) {
+            accepts.computeIfAbsent(site.invocation().execution(), any -> new HashSet<>()).add(site.invocation().number());
+        }
+    }
+
+    @Override
+    public void committed(Invocation by, List<Witness.Edit> edits) {
+        Optional<Requests.Asked> asked = requests.of(by.execution());
+        Invariant.DRY_IS_DRY.require(asked.filter(Requests.Asked::dryRun).isEmpty(), () -> by + " is a dry run, and stored something");
+        for (Witness.Edit edit : edits) {
+            if (edit.key().equals("state#spec") && asked.isPresent() && by.task().equals("Accept")) {
+                stored.add(by.execution());
+                lastInput = stack.scheduler.instant();
+                requests.accept(asked.get(), lastInput, consent.arnsSoFar());
+                consent.done(alreadyDone(by.startedAt()));
+            } else if (edit.key().equals("last-run")) {
+                lastOutcome = edit.after().at("/result/outcome").asText();
+                if (lastOutcome.equals("CONVERGED")) {
+                    converged(by);
+                }
+            } else if (edit.after().at("/operation/progress/deadline").isTextual() && !edit.before().at("/operation/progress/deadline").isTextual()) {
+                // A pause takes no lease, so it cannot stop a send whose task has already looked.
+                JsonNode pause = witness.item(Wish.NAME, "state#pause");
+                Invariant.RESTRAINED.require(pause.isMissingNode(), () -> by + " sends during a pause");
+                Invariant.RESTRAINED.require(!witness.item(Wish.NAME, Witness.LEASE).path("stopped").asBoolean(), () -> by + " sends after a stop");
+            }
+        }
+    }
+
+    @Override
+    public void landed(String token, Call call) {
+        writes.add(call.time());
+        Instant input = Collections.max(List.of(lastInput, meddling.latest()));
+        Invariant.BOUNDED.require(
+                writes.stream().filter(input::isBefore).count() <= MOST_WRITES_UNPROMPTED, () -> "writes go on with no new input");
+        Reality.of(stack.simulator).find(operations.resource(token)).ifPresent(thing -> {
+            if (call.operation().equals("UpdateNodegroupVersion")) {
+                rolledByUs.add(thing.arn());
+            } else if (!consent.owns(thing)) {
+                rolledByUs.remove(thing.arn());
+            }
+        });
+    }
+
+    private void converged(Invocation by) {
+        Map<String, String> differences = differences();
+        differences.keySet().removeIf(resource -> meddling.since(resource, by.startedAt()));
+        Invariant.CONVERGED_IS_TRUE.require(differences.isEmpty(), () -> by + " says CONVERGED, but " + differences);
+        Invariant.CONVERGED_IS_TRUE.require(operations.openOn().isEmpty(), () -> by + " says CONVERGED with operations open on " + operations.openOn());
+        consent.done(requests.wish().orElseThrow().resources().keySet());
+    }
+
+    /** What a request finds in order and at rest, so that it asks for nothing there. */
+    private Set<String> alreadyDone(Instant previewedAt) {
+        Set<String> done = new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
+        done.removeAll(differences().keySet());
+        done.removeIf(resource -> meddling.ever(resource));
+        boolean still = operations.openOn().isEmpty() && (writes.isEmpty() || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));
+        return still ? done : Set.of();
+    }
+
+    /** How the truth departs from the spec in force, by the spec's name for each resource. */
+    private Map<String, String> differences() {
+        Map<String, String> differences = new TreeMap<>();
+        requests.wish().ifPresent(wish -> {
+            Reality reality = Reality.of(stack.simulator);
+            wish.resources().keySet().stream()
+                    .filter(resource -> reality.named(resource).stream().filter(consent::owns).count() != 1)
+                    .forEach(resource -> differences.put(resource, "is not exactly one resource of ours"));
+            String version = reality.named(Wish.CLUSTER).get(0).fields().getOrDefault("version", "");
+            reality.things().stream()
+                    .filter(consent::owns)
+                    .forEach(thing -> difference(wish, thing, version)
+                            .ifPresent(found -> differences.put(Thing.declaredAs(thing.resource()), found)));
+        });
+        return differences;
+    }
+
+    private Optional<String> difference(Wish wish, Thing thing, String clusterVersion) {
+        Map<String, String> wanted = new TreeMap<>(wish.fields(Thing.declaredAs(thing.resource())));
+        if (!wish.resources().containsKey(Thing.declaredAs(thing.resource()))) {
+            return Optional.of("is ours and no longer declared");
+        }
+        if (!thing.status().equals("ACTIVE") && !thing.status().equals("DEGRADED")) {
+            return Optional.of("is " + thing.status());
+        }
+        if (rolledByUs.contains(thing.arn()) && !meddling.ever(thing.resource()) && stack.simulator.hasMixedNodes(Wish.NAME, thing.name())) {
+            return Optional.of("has mixed nodes");
+        }
+        // Nothing is ever rolled back, so a cluster that is ahead of its spec is as right as it can be.
+        String version = wish.fields(Wish.CLUSTER).getOrDefault("version", "");
+        wanted.remove("version");
+        if (clusterVersion.compareTo(version) <= 0 && thing.fields().containsKey("version")) {
+            wanted.put("version", version);
+        }
+        return Stream.concat(
+                        wanted.keySet().stream(),
+                        consent.keysSet(thing).stream().filter(key -> !"z".equals(thing.fields().get(key))))
+                .filter(field -> !Objects.equals(wanted.get(field), thing.fields().get(field)))
+                .map(field -> "has " + field + " = " + thing.fields().get(field) + ", not " + wanted.get(field))
+                .findFirst();
+    }
+}

@@ -1,0 +1,43 @@
+package eksreconciler.simulation.oracle;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What people asked for, and which of it is in force. */
+public final class Requests {
+    /** {@code wish} is empty when the stored spec is to be reconciled. */
+    public record Asked(Optional<Wish> wish, List<String> approvals, boolean dryRun) {}
+
+    /** A request that was stored. {@code arns} existed, now or earlier, when that happened. */
+    record Accepted(Wish wish, List<String> approvals, Instant at, Set<String> arns) {}
+
+    private final Map<String, Asked> made = new HashMap<>();
+    private List<Accepted> generation = List.of();
+
+    public void made(String execution, Asked asked) {
+        made.put(execution, asked);
+    }
+
+    Optional<Asked> of(String execution) {
+        return Optional.ofNullable(made.get(execution));
+    }
+
+    void accept(Asked asked, Instant now, Set<String> arns) {
+        Accepted accepted = new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), now, Set.copyOf(arns));
+        generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted)).toList();
+    }
+
+    /** The apply that is in force, and each reconcile since. */
+    List<Accepted> generation() {
+        return generation;
+    }
+
+    Optional<Wish> wish() {
+        return generation.stream().findFirst().map(Accepted::wish);
+    }
+}

@@ -1,0 +1,56 @@
+package eksreconciler.simulation.oracle;
+
+import eksreconciler.runner.Functions;
+import eksreconciler.runner.Invocation;
+import eksreconciler.runner.Stack;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A wake-up that is left to a live run gets a full look before that run gives the lease back. */
+final class WakeRules implements Witness.Rules {
+    private final Witness witness;
+    /** Moments are counted in calls, as many share one instant. */
+    private long now;
+
+    private final Map<Integer, Long> deferredAt = new HashMap<>();
+    private long lookedAt;
+    private long wokeAt;
+
+    WakeRules(Stack stack, Witness witness) {
+        this.witness = witness;
+        witness.tell(this);
+        stack.functions.onReply((invocation, reply) -> {
+            Long deferred = deferredAt.remove(invocation.number());
+            // A message that failed is delivered again.
+            if (deferred != null && reply.error() == null && reply.payload().equals("[]")) {
+                wokeAt = Math.max(wokeAt, deferred);
+                if (this.witness.holder(Wish.NAME).isEmpty()) {
+                    requireALook();
+                }
+            }
+        });
+    }
+
+    @Override
+    public void calling(Functions.Site site) {
+        now++;
+        if (site.method().equals("list")) {
+            lookedAt = now;
+        } else if (site.function() == Functions.Name.TRIGGER && site.method().equals("get") && site.arguments().contains(Witness.LEASE)
+                && !witness.holder(Wish.NAME).isEmpty()) {
+            deferredAt.putIfAbsent(site.invocation().number(), now);
+        }
+    }
+
+    @Override
+    public void committed(Invocation by, List<Witness.Edit> edits) {
+        if (edits.stream().anyMatch(edit -> edit.key().equals(Witness.LEASE) && !edit.after().has("holder"))) {
+            requireALook();
+        }
+    }
+
+    private void requireALook() {
+        Invariant.SETTLES.require(lookedAt >= wokeAt, () -> "the lease is free, and nobody has looked since the last wake-up");
+    }
+}

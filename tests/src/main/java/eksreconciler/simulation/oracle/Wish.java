@@ -1,0 +1,84 @@
+package eksreconciler.simulation.oracle;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import eksreconciler.simulator.account.MemoryAccount;
+import eksreconciler.spec.Json;
+import java.util.Collections;
+import java.util.SortedMap;
+import java.util.regex.Pattern;
+
+/** A spec in the simulation's own flat form, which shares no code with the planner's: fields by {@code KIND/NAME}. */
+public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
+    public static final String NAME = "prod";
+    public static final String CLUSTER = "cluster/" + NAME;
+
+    public static String kind(String resource) {
+        return resource.substring(0, resource.indexOf('/'));
+    }
+
+    public static String name(String resource) {
+        return resource.substring(resource.indexOf('/') + 1);
+    }
+
+    SortedMap<String, String> fields(String resource) {
+        return resources.getOrDefault(resource, Collections.emptySortedMap());
+    }
+
+    /** As a person would write it. */
+    public ObjectNode spec() {
+        ObjectNode spec = Json.MAPPER.createObjectNode().put("cluster", NAME);
+        resources.forEach((resource, fields) -> {
+            ObjectNode node = declare(spec, resource);
+            fields.forEach((field, value) -> set(node, field, value));
+        });
+        return spec;
+    }
+
+    private static ObjectNode declare(ObjectNode spec, String resource) {
+        if (resource.equals(CLUSTER)) {
+            return spec;
+        }
+        String name = name(resource);
+        ObjectNode node = switch (kind(resource)) {
+            case "nodegroup" -> {
+                ObjectNode group = spec.withArrayProperty("nodegroups").addObject().put("name", name).put("nodeRole", MemoryAccount.NODE_ROLE);
+                MemoryAccount.SUBNETS.forEach(group.putArray("subnets")::add);
+                group.putObject("labels");
+                group.putArray("taints");
+                yield group;
+            }
+            case "addon" -> spec.withArrayProperty("addons").addObject().put("name", name);
+            case "access" -> {
+                ObjectNode entry = spec.withArrayProperty("accessEntries").addObject().put("principalArn", name);
+                entry.putArray("accessPolicies");
+                yield entry;
+            }
+            default -> spec.withArrayProperty("podIdentityAssociations").addObject().put("namespace", kind(name)).put("serviceAccount", name(name));
+        };
+        node.putObject("tags");
+        return node;
+    }
+
+    private static void set(ObjectNode node, String field, String value) {
+        String[] parts = field.split("[.:]", -1);
+        switch (parts[0]) {
+            case "tags", "labels" -> node.withObjectProperty(parts[0]).put(parts[1], value);
+            case "taints" -> node.withArrayProperty("taints").addObject().put("key", parts[1]).put("effect", parts[2]).put("value", value);
+            case "policies" -> {
+                ObjectNode scope = node.withArrayProperty("accessPolicies").addObject()
+                        .put("policyArn", "arn:aws:eks::aws:cluster-access-policy/" + parts[1])
+                        .putObject("accessScope").put("type", value);
+                if (value.equals("namespace")) {
+                    scope.putArray("namespaces").add("data");
+                }
+            }
+            case "logging" -> Pattern.compile(",").splitAsStream(value).filter(type -> !type.isEmpty()).forEach(node.putArray("logging")::add);
+            case "minSize", "maxSize" -> node.withObjectProperty("scalingConfig").put(field, Integer.parseInt(value));
+            case "template" -> node.putObject("launchTemplate").put("name", "workers").put("version", value);
+            case "group" -> node.putArray("kubernetesGroups").add(value);
+            case "configuration" -> node.put("configurationValues", value);
+            case "addonVersion" -> node.put("version", value);
+            default -> node.put(field, value);
+        }
+    }
+}
