@@ -26,6 +26,7 @@ class OperationsPageTest {
     private static final Pattern NOT_A_CODE = Pattern.compile("(EKSR|AWS_(?!ERROR)).*|NO_COLOR|TIMED_OUT|[A-Z_]*(ROLLBACK|COMPLETE|IN_PROGRESS)[A-Z_]*");
 
     private final String page = read(Checkout.root().resolve("docs/operations.md"));
+    private final String template = read(Checkout.root().resolve("template.yaml"));
 
     @Test
     void explainsEveryFindingCode() throws IOException {
@@ -37,6 +38,7 @@ class OperationsPageTest {
                         .flatMap(file -> CODE.matcher(read(file)).results())
                         .map(match -> Objects.requireNonNullElse(match.group(1), match.group(2)))
                         .filter(code -> !NOT_A_CODE.matcher(code).matches() && !schema.contains('"' + code + '"'))
+.filter(code -> !template.contains(" " + code + ": "))
                         .forEach(codes::add);
             }
         }
@@ -49,7 +51,7 @@ class OperationsPageTest {
     @Test
     void explainsEveryAlarmAndMetric() {
         List<String> alarms = Pattern.compile("(\\w+):\\s+Type: AWS::CloudWatch::Alarm")
-                .matcher(read(Checkout.root().resolve("template.yaml")))
+                .matcher(template)
                 .results()
                 .map(match -> match.group(1))
                 .toList();

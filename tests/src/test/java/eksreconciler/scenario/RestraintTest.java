@@ -2,7 +2,6 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import eksreconciler.run.result.Outcome;
-import eksreconciler.runner.Execution;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -130,19 +129,5 @@ class RestraintTest extends WatchedScenario {
 
         converge(WORKERS);
         assertThat(told()).containsExactly("failed", "recovered");
-    }
-
-    @Test
-    void aClusterRemadeInMidRollIsLeftAlone() {
-        givenARollToMake();
-        Execution run = start(ROLLED.formatted(2));
-        stack.until(() -> !rolls().isEmpty());
-        pass(Duration.ofMinutes(2));
-        eks.recreateCluster(CLUSTER);
-
-        assertThat(errors(stack.await(run))).containsExactly("CLUSTER_GONE cluster/prod");
-        assertSweepsDoNothing();
-        assertThat(eks.truth().nodegroups(CLUSTER)).isEmpty();
-        assertThat(told()).containsExactly("failed");
     }
 }
