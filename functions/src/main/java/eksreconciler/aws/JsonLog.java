@@ -56,9 +56,9 @@ public final class JsonLog implements Telemetry {
                 .put("message", message);
         new TreeMap<>(context).forEach(line::put);
         // JSON escapes only the lowest control characters. A terminal or a log viewer acts on others too.
-        lines.accept(UNPRINTABLE.matcher(line.toString()).replaceAll(match -> match.group()
-                .chars()
-                .mapToObj("\\\\u%04x"::formatted)
-                .collect(Collectors.joining())));
+        lines.accept(UNPRINTABLE
+                .matcher(line.toString())
+                .replaceAll(match ->
+                        match.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining())));
     }
 }

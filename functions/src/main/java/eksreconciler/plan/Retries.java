@@ -71,14 +71,18 @@ final class Retries {
     }
 
     private static boolean spent(Setback setback, World world) {
-        return setback.slowRetries() >= (setback.action().removes() ? SLOW_DELETE_RETRIES : world.spec().policy().retryLimit());
+        return setback.slowRetries()
+                >= (setback.action().removes()
+                        ? SLOW_DELETE_RETRIES
+                        : world.spec().policy().retryLimit());
     }
 
     private static Finding failure(Setback setback, Step step, World world) {
         String subject =
                 step.target().equals(step.id()) ? "" : " of " + step.target().name();
         String next = setback.slowlyRetried() && !spent(setback, world)
-                ? " The sweep tries again after " + setback.at().plus(SLOW_RETRY).truncatedTo(ChronoUnit.SECONDS) + ". To try sooner,"
+                ? " The sweep tries again after "
+                        + setback.at().plus(SLOW_RETRY).truncatedTo(ChronoUnit.SECONDS) + ". To try sooner,"
                 : " Then";
         Finding finding = Finding.error(
                 setback.action().lineage().name() + "_FAILED",

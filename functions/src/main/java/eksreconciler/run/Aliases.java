@@ -27,15 +27,17 @@ final class Aliases {
     static List<Finding> updates(Planner planner, World world) {
         boolean autoPatch = world.spec().policy().patches();
         List<Finding> notes = new ArrayList<>();
-        planner.resolve(world).forEach((key, meaning) -> world.pin(key)
-                .filter(pin -> !pin.equals(meaning))
-                .ifPresent(pin -> notes.add(Finding.note(
-                        "UPDATE_AVAILABLE",
-                        resource(key),
-                        "The alias in " + key.split(" ", 2)[1] + " now means " + meaning + "; it was applied as " + pin + ".",
-                        autoPatch && release(key)
-                                ? "Nothing: policy.autoPatch takes it in the roll window."
-                                : "To take it, apply the spec again."))));
+        planner.resolve(world)
+                .forEach((key, meaning) -> world.pin(key)
+                        .filter(pin -> !pin.equals(meaning))
+                        .ifPresent(pin -> notes.add(Finding.note(
+                                "UPDATE_AVAILABLE",
+                                resource(key),
+                                "The alias in " + key.split(" ", 2)[1] + " now means " + meaning
+                                        + "; it was applied as " + pin + ".",
+                                autoPatch && release(key)
+                                        ? "Nothing: policy.autoPatch takes it in the roll window."
+                                        : "To take it, apply the spec again."))));
         return notes;
     }
 
@@ -47,7 +49,9 @@ final class Aliases {
             return world;
         }
         Map<String, String> moved = new TreeMap<>(planner.resolve(world));
-        moved.entrySet().removeIf(pin -> !release(pin.getKey()) || world.pin(pin.getKey()).equals(Optional.of(pin.getValue())));
+        moved.entrySet()
+                .removeIf(
+                        pin -> !release(pin.getKey()) || world.pin(pin.getKey()).equals(Optional.of(pin.getValue())));
         if (moved.isEmpty()) {
             return world;
         }
@@ -59,15 +63,17 @@ final class Aliases {
     /** A canary whose roll would also undo drift is left alone. It tries nothing out, so its followers must wait too. */
     private static Set<ResourceId> behindDrift(World world, Plan plan) {
         Set<ResourceId> behind = plan.decisions().stream()
-                .filter(decision -> decision.verdict() instanceof Verdict.Left && decision.step().action() == Action.ROLL)
+                .filter(decision -> decision.verdict() instanceof Verdict.Left
+                        && decision.step().action() == Action.ROLL)
                 .map(decision -> decision.step().id())
                 .collect(Collectors.toCollection(TreeSet::new));
         List<ResourceId> followers;
         do {
             followers = world.spec().declared().stream()
                     .filter(id -> id.is(ResourceKind.NODEGROUP))
-                    .filter(id -> world.spec().nodegroup(id.name()).map(NodegroupSpec::rollAfter).orElse(List.of()).stream()
-                            .anyMatch(first -> behind.contains(new ResourceId(ResourceKind.NODEGROUP, first))))
+                    .filter(id ->
+                            world.spec().nodegroup(id.name()).map(NodegroupSpec::rollAfter).orElse(List.of()).stream()
+                                    .anyMatch(first -> behind.contains(new ResourceId(ResourceKind.NODEGROUP, first))))
                     .toList();
         } while (behind.addAll(followers));
         return behind;

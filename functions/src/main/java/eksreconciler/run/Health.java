@@ -57,5 +57,4 @@ final class Health {
                         + " minutes. It is not failed or repeated for being slow.",
                 "Look for pods that do not drain or nodes that do not join.");
     }
-
 }

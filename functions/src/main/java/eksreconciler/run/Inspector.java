@@ -27,12 +27,15 @@ public final class Inspector {
         /** Whether there is something to do, or to say beyond what people were {@code told}. */
         boolean callsForARun(String told) {
             // A halted run could only watch someone else's update end.
-            return plan.active() ? world.stance().halt().isEmpty() : !Trouble.after(told, plan).equals(told);
+            return plan.active()
+                    ? world.stance().halt().isEmpty()
+                    : !Trouble.after(told, plan).equals(told);
         }
 
         boolean unsettled(ResourceId physical) {
             return plan.moving().contains(physical)
-                    || plan.decisions().stream().anyMatch(decision -> decision.step().target().equals(physical));
+                    || plan.decisions().stream()
+                            .anyMatch(decision -> decision.step().target().equals(physical));
         }
     }
 
@@ -81,8 +84,7 @@ public final class Inspector {
         boolean onlyDrift = !plan.failed()
                 && plan.moving().isEmpty()
                 && !plan.decisions().isEmpty()
-                && plan.decisions().stream()
-                        .allMatch(decision -> StepViews.drift(decision, look.world()));
+                && plan.decisions().stream().allMatch(decision -> StepViews.drift(decision, look.world()));
         List<Finding> more = new ArrayList<>(Aliases.updates(ports.planner(), look.world()));
         look.world().stance().halt().ifPresent(more::add);
         ledger.get(Slot.LEASE)

@@ -38,10 +38,13 @@ record Notice(String event, Result result, Run run, List<Finding> findings, List
 
     private String text(String cluster) {
         // Under an outcome that is not bad, a result's text shows warnings as well as errors.
-        List<String> paragraphs = new ArrayList<>(List.of(Result.of(Outcome.WAITING, cluster, result.summary(), findings).text()));
+        List<String> paragraphs = new ArrayList<>(List.of(
+                Result.of(Outcome.WAITING, cluster, result.summary(), findings).text()));
         if (!steps.isEmpty()) {
             paragraphs.add(steps.stream().limit(MOST_STEPS).map(Notice::line).collect(Collectors.joining("\n"))
-                    + (steps.size() > MOST_STEPS ? "\n... and " + Text.count(steps.size() - MOST_STEPS, "more step") : ""));
+                    + (steps.size() > MOST_STEPS
+                            ? "\n... and " + Text.count(steps.size() - MOST_STEPS, "more step")
+                            : ""));
         }
         paragraphs.add("Asked by: " + Text.plain(run.by() + (run.source() == null ? "" : " (" + run.source() + ")"))
                 + "\nNext: eksr " + (findings.isEmpty() ? "history " : "status ") + cluster);

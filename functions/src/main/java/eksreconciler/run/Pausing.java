@@ -39,7 +39,11 @@ final class Pausing {
             } else {
                 ledger.put(
                         Slot.LEASE,
-                        new Lease(run.id(), new Run(run.id(), true, run.by(), null, run.startedAt()), false, lease.filter(Lease::crashed).isPresent()));
+                        new Lease(
+                                run.id(),
+                                new Run(run.id(), true, run.by(), null, run.startedAt()),
+                                false,
+                                lease.filter(Lease::crashed).isPresent()));
             }
         });
     }

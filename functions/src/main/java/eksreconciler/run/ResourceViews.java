@@ -79,5 +79,4 @@ final class ResourceViews {
                 open.intendedAt(),
                 start != null && open.intent().call().startsUpdate() ? start.reference() : null);
     }
-
 }

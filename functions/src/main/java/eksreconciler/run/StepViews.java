@@ -22,7 +22,8 @@ final class StepViews {
     private StepViews() {}
 
     static List<StepView> of(World world, Plan plan, List<HistoryEntry> done, Map<ResourceId, String> actors) {
-        List<StepView> steps = new ArrayList<>(done.stream().map(StepViews::ended).toList());
+        List<StepView> steps =
+                new ArrayList<>(done.stream().map(StepViews::ended).toList());
         steps.addAll(running(world));
         Set<ResourceId> failed = done.stream()
                 .filter(entry -> !entry.succeeded())
@@ -43,7 +44,8 @@ final class StepViews {
 
     /** Whether the step comes from a change in EKS, and not from a person's request. */
     static boolean drift(Plan.Decision decision, World world) {
-        return decision.verdict() instanceof Verdict.Left || Intent.of(decision.step(), world).repairsDrift();
+        return decision.verdict() instanceof Verdict.Left
+                || Intent.of(decision.step(), world).repairsDrift();
     }
 
     static List<StepView> running(World world) {
@@ -78,5 +80,4 @@ final class StepViews {
                 entry.succeeded() ? null : Problem.describe(entry.problems()),
                 entry.origin().changedBy());
     }
-
 }

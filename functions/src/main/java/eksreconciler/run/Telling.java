@@ -46,7 +46,10 @@ final class Telling {
     void report(Managed managed, Lease lease, LastRun last) {
         Result result = last.result();
         Run run = lease.run();
-        ports.telemetry().log(result.outcome() + ": " + result.summary(), Map.of("cluster", cluster, "execution", last.execution()));
+        ports.telemetry()
+                .log(
+                        result.outcome() + ": " + result.summary(),
+                        Map.of("cluster", cluster, "execution", last.execution()));
         if (result.outcome() == Outcome.FAILED) {
             ports.telemetry().count(Telemetry.Metric.FailedRuns);
         } else if (result.outcome() == Outcome.DRIFTED) {
@@ -62,7 +65,12 @@ final class Telling {
         Trouble before = Trouble.parse(managed.told());
         Trouble now = Trouble.parse(last.trouble());
         if (now.recoveredFrom(before) || (lease.crashed() && !now.failing())) {
-            tell(new Notice("recovered", result, run, List.of(), steps(result, step -> step.state() == StepView.State.SUCCEEDED)));
+            tell(new Notice(
+                    "recovered",
+                    result,
+                    run,
+                    List.of(),
+                    steps(result, step -> step.state() == StepView.State.SUCCEEDED)));
         }
         for (Trouble.Sort sort : List.of(Trouble.Sort.DRIFT, Trouble.Sort.FAILED, Trouble.Sort.STALLED)) {
             if (now.addsTo(before, sort)) {
@@ -75,10 +83,12 @@ final class Telling {
         List<Finding> own = result.findings().stream()
                 .filter(finding -> Trouble.Sort.of(finding).equals(Optional.of(sort)))
                 .toList();
-        Set<ResourceId> resources = own.stream().map(Finding::resource).filter(Objects::nonNull).collect(Collectors.toSet());
+        Set<ResourceId> resources =
+                own.stream().map(Finding::resource).filter(Objects::nonNull).collect(Collectors.toSet());
         // That tries have stopped says little without the failure that they were for.
         Stream<Finding> causes = result.findings().stream()
-                .filter(finding -> sort == Trouble.Sort.STALLED && finding.blocks() && resources.contains(finding.resource()));
+                .filter(finding ->
+                        sort == Trouble.Sort.STALLED && finding.blocks() && resources.contains(finding.resource()));
         return new Notice(
                 sort.event,
                 result,
@@ -106,7 +116,8 @@ final class Telling {
         List<Finding> findings = new ArrayList<>();
         slow.forEach((record, open) -> findings.add(Health.slow(
                 record.declaredAs(), open.intent().action(), Duration.between(open.intendedAt(), now), "has run for")));
-        Result result = Result.of(Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
+        Result result = Result.of(
+                Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
         tell(new Notice("slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
         slow.forEach((record, open) -> {
             ports.telemetry().count(Telemetry.Metric.SlowOperations);
@@ -117,7 +128,13 @@ final class Telling {
 
     void ended(List<HistoryEntry> entries, String execution) {
         for (HistoryEntry entry : entries) {
-            Map<String, String> context = Map.of("cluster", cluster, "execution", execution, "resource", entry.resource().toString());
+            Map<String, String> context = Map.of(
+                    "cluster",
+                    cluster,
+                    "execution",
+                    execution,
+                    "resource",
+                    entry.resource().toString());
             ports.telemetry().count(Telemetry.Metric.Operations);
             if (!entry.succeeded()) {
                 ports.telemetry().warn(entry.action() + " failed: " + Problem.describe(entry.problems()), context);
@@ -137,13 +154,19 @@ final class Telling {
                 new ResourceId(ResourceKind.CLUSTER, cluster),
                 "The execution " + execution + " crashed or timed out. " + consequence,
                 "Read its last error in the Step Functions console."));
-        tell(new Notice("crashed", Result.of(Outcome.FAILED, cluster, "An execution did not finish.", findings), run, findings, List.of()));
+        tell(new Notice(
+                "crashed",
+                Result.of(Outcome.FAILED, cluster, "An execution did not finish.", findings),
+                run,
+                findings,
+                List.of()));
         countCrash(execution);
     }
 
     /** Every crash counts, told or not, so the alarm stays on while they go on. */
     void countCrash(String execution) {
-        ports.telemetry().warn("The execution crashed or timed out", Map.of("cluster", cluster, "execution", execution));
+        ports.telemetry()
+                .warn("The execution crashed or timed out", Map.of("cluster", cluster, "execution", execution));
         ports.telemetry().count(Telemetry.Metric.FailedRuns);
     }
 

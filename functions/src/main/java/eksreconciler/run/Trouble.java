@@ -70,7 +70,9 @@ record Trouble(SortedSet<String> items) {
             if (verdict instanceof Verdict.Left left) {
                 // A second field that drifts is news. The value that it drifts to, or an autoscaler's move, is not.
                 Sort sort = Sort.of(left.finding()).orElse(Sort.DRIFT);
-                List<Change> steady = step.changes().stream().filter(change -> !change.autoscaled()).toList();
+                List<Change> steady = step.changes().stream()
+                        .filter(change -> !change.autoscaled())
+                        .toList();
                 Attempts.repairedFields(step.action(), steady).forEach(field -> items.add(sort.item(step.id(), field)));
             } else if (verdict instanceof Verdict.Parked || verdict instanceof Verdict.Held) {
                 // A step that has yet to be tried has not shown that its resource's failure is over.
@@ -96,7 +98,8 @@ record Trouble(SortedSet<String> items) {
 
     private static SortedSet<String> items(List<Finding> findings) {
         SortedSet<String> items = new TreeSet<>();
-        findings.forEach(finding -> Sort.of(finding).ifPresent(sort -> items.add(sort.item(finding.resource(), finding.code()))));
+        findings.forEach(finding ->
+                Sort.of(finding).ifPresent(sort -> items.add(sort.item(finding.resource(), finding.code()))));
         return items;
     }
 }

@@ -32,7 +32,6 @@ final class Views {
         return plan.decisions().isEmpty() ? Outcome.CONVERGED : Outcome.DRIFTED;
     }
 
-
     static Result result(
             Outcome outcome, World world, Plan plan, Managed managed, List<HistoryEntry> done, List<Finding> more) {
         List<Finding> findings = new ArrayList<>(plan.findings());

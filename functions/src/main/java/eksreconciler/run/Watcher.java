@@ -45,7 +45,8 @@ public final class Watcher {
                     ports.executions().start(holder, Request.continuation(cluster));
                     yield mark(ledger, mark);
                 }
-                case ABORTED -> takeOver(ledger, "stopped", new Lease(holder, lease.run(), true, lease.crashed()), mark);
+                case ABORTED ->
+                    takeOver(ledger, "stopped", new Lease(holder, lease.run(), true, lease.crashed()), mark);
                 case SUCCEEDED -> takeOver(ledger, "resume", lease, mark);
                 case BROKEN -> afterCrash(ledger, lease, holder, cause, mark);
             };
@@ -54,7 +55,9 @@ public final class Watcher {
 
     /** Keeps who changed what for a look that is already on its way, without reading EKS. */
     public Response note(String cluster, Mark mark) {
-        return underLease(cluster, (ledger, lease) -> lease.holder() == null ? remember(ledger, mark, id -> true) : mark(ledger, mark));
+        return underLease(
+                cluster,
+                (ledger, lease) -> lease.holder() == null ? remember(ledger, mark, id -> true) : mark(ledger, mark));
     }
 
     /** An execution broke. If it never took the lease, no look would find that out. */
@@ -73,7 +76,9 @@ public final class Watcher {
         return Ledger.retrying(() -> {
             Ledger ledger = ports.open(cluster);
             ledger.fence(Slot.LEASE);
-            return ledger.get(Slot.LEASE).map(lease -> work.apply(ledger, lease)).orElse(Response.UNMANAGED);
+            return ledger.get(Slot.LEASE)
+                    .map(lease -> work.apply(ledger, lease))
+                    .orElse(Response.UNMANAGED);
         });
     }
 
@@ -87,13 +92,20 @@ public final class Watcher {
             ports.telemetry().count(Telemetry.Metric.Looks);
             Optional<Inspector.Look> look = new Inspector(ports).look(state, true);
             String told = managed.get().told();
-            if (!look.map(seen -> seen.callsForARun(told)).orElseGet(() -> !Trouble.of(Inspector.gone(state).findings()).equals(told))) {
+            if (!look.map(seen -> seen.callsForARun(told))
+                    .orElseGet(
+                            () -> !Trouble.of(Inspector.gone(state).findings()).equals(told))) {
                 if (mark.actors().isEmpty() && managed.get().actors().isEmpty()) {
                     return Response.QUIET;
                 }
                 // A name that explains no difference is dropped, or it would be blamed for a later change whose event
                 // is lost. Right after an event it is too soon to tell.
-                return remember(ledger, mark, id -> cause == Cause.EVENT || look.isEmpty() || look.get().unsettled(id));
+                return remember(
+                        ledger,
+                        mark,
+                        id -> cause == Cause.EVENT
+                                || look.isEmpty()
+                                || look.get().unsettled(id));
             }
         }
         boolean sweep = cause == Cause.SWEEP;
@@ -118,7 +130,8 @@ public final class Watcher {
     private Response takeOver(Ledger ledger, String why, Lease orphan, Mark mark) {
         String name = name(ledger, why);
         Run old = orphan.run();
-        Run run = new Run(name, true, old.automatic() ? old.by() : "recovery, for " + old.by(), old.source(), old.startedAt());
+        Run run = new Run(
+                name, true, old.automatic() ? old.by() : "recovery, for " + old.by(), old.source(), old.startedAt());
         return start(ledger, new Lease(name, run, orphan.stopped(), orphan.crashed()), mark);
     }
 
@@ -134,7 +147,8 @@ public final class Watcher {
     }
 
     private String name(Ledger ledger, String why) {
-        return ExecutionNames.of(ledger.cluster(), why, ports.now(), ports.tokens().get());
+        return ExecutionNames.of(
+                ledger.cluster(), why, ports.now(), ports.tokens().get());
     }
 
     /** A mark that is still there will be cleared before a later read, so it needs no rewriting. */
@@ -153,7 +167,16 @@ public final class Watcher {
             Map<ResourceId, String> actors = new TreeMap<>(managed.hearing(mark).actors());
             actors.keySet().removeIf(kept.negate());
             if (!actors.equals(managed.actors())) {
-                ledger.put(Slot.CLUSTER, new Managed(managed.arn(), managed.createdAt(), managed.planId(), managed.advice(), actors, managed.told(), managed.forgetting()));
+                ledger.put(
+                        Slot.CLUSTER,
+                        new Managed(
+                                managed.arn(),
+                                managed.createdAt(),
+                                managed.planId(),
+                                managed.advice(),
+                                actors,
+                                managed.told(),
+                                managed.forgetting()));
                 ledger.commit();
             }
         });

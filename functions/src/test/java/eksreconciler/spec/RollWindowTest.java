@@ -1,6 +1,7 @@
 package eksreconciler.spec;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,17 @@ class RollWindowTest {
             all week                     | Mon | 00:00 | 168 |                  | 2026-01-11T23:59:00Z | 2026-01-05T00:00:00Z
             """)
     void opensByTheLocalClockAndLastsElapsedHours(
-            String name, @Nullable String day, String start, int hours, @Nullable String zone, Instant now, Instant opening) {
+            String name,
+            @Nullable String day,
+            String start,
+            int hours,
+            @Nullable String zone,
+            Instant now,
+            Instant opening) {
         RollWindow window = new RollWindow(day == null ? null : List.of(day), start, hours, zone);
 
         assertThat(window.opening(now)).as(name).isEqualTo(opening);
-        assertThat(new Policy(null, null, null, null, window).allowsDisruptionAt(now)).isEqualTo(!opening.isAfter(now));
+        assertThat(new Policy(null, null, null, null, window).allowsDisruptionAt(now))
+                .isEqualTo(!opening.isAfter(now));
     }
 }

@@ -1,6 +1,7 @@
 package eksreconciler.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Action;
 import eksreconciler.run.port.Telemetry;
 import eksreconciler.runner.Checkout;
@@ -23,22 +24,26 @@ class OperationsPageTest {
             "\"([A-Z]+(?:_[A-Z]+)+)\"|(?:(?:error|warning|note|problem|Unreadable|rejected|failed)\\(\\s*|String [A-Z_]+ = )\"([A-Z]{4,})\"");
     /** These hold AWS's words and environment variables, and make no findings. */
     private static final Pattern NO_FINDINGS = Pattern.compile(".*/eksreconciler/(aws|lambda|plan/live)/.*");
-    private static final Pattern NOT_A_CODE = Pattern.compile("(EKSR|AWS_(?!ERROR)).*|NO_COLOR|TIMED_OUT|[A-Z_]*(ROLLBACK|COMPLETE|IN_PROGRESS)[A-Z_]*");
+
+    private static final Pattern NOT_A_CODE =
+            Pattern.compile("(EKSR|AWS_(?!ERROR)).*|NO_COLOR|TIMED_OUT|[A-Z_]*(ROLLBACK|COMPLETE|IN_PROGRESS)[A-Z_]*");
 
     private final String page = read(Checkout.root().resolve("docs/operations.md"));
     private final String template = read(Checkout.root().resolve("template.yaml"));
 
     @Test
     void explainsEveryFindingCode() throws IOException {
-        String schema = read(Checkout.root().resolve("functions/src/main/resources/eksreconciler/spec/spec.schema.json"));
+        String schema =
+                read(Checkout.root().resolve("functions/src/main/resources/eksreconciler/spec/spec.schema.json"));
         Set<String> codes = new TreeSet<>();
         for (String module : List.of("functions", "cli")) {
             try (Stream<Path> files = Files.walk(Checkout.root().resolve(module + "/src/main/java"))) {
-                files.filter(file -> Files.isRegularFile(file) && !NO_FINDINGS.matcher(file.toUri().toString()).matches())
+                files.filter(file -> Files.isRegularFile(file)
+                                && !NO_FINDINGS.matcher(file.toUri().toString()).matches())
                         .flatMap(file -> CODE.matcher(read(file)).results())
                         .map(match -> Objects.requireNonNullElse(match.group(1), match.group(2)))
                         .filter(code -> !NOT_A_CODE.matcher(code).matches() && !schema.contains('"' + code + '"'))
-.filter(code -> !template.contains(" " + code + ": "))
+                        .filter(code -> !template.contains(" " + code + ": "))
                         .forEach(codes::add);
             }
         }
@@ -57,12 +62,17 @@ class OperationsPageTest {
                 .toList();
 
         assertThat(alarms).isNotEmpty();
-        assertThat(missing(Stream.concat(alarms.stream(), Stream.of(Telemetry.Metric.values()).map(Enum::name)))).isEmpty();
+        assertThat(missing(Stream.concat(
+                        alarms.stream(), Stream.of(Telemetry.Metric.values()).map(Enum::name))))
+                .isEmpty();
     }
 
     /** The names that stand in the first column of no table. */
     private List<String> missing(Stream<String> names) {
-        return names.filter(name -> !Pattern.compile("(?m)^\\|[^|\\n]*`" + name + "`").matcher(page).find()).toList();
+        return names.filter(name -> !Pattern.compile("(?m)^\\|[^|\\n]*`" + name + "`")
+                        .matcher(page)
+                        .find())
+                .toList();
     }
 
     private static String read(Path file) {

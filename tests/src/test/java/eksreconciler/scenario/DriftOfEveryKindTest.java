@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
@@ -57,36 +58,98 @@ class DriftOfEveryKindTest extends WatchedScenario {
         return bothWays(
                 workers("a label is changed", r -> r.labels(l -> l.addOrUpdateLabels(Map.of("team", "web")))),
                 workers("a label is removed", r -> r.labels(l -> l.removeLabels("team"))),
-                workers("a taint is removed", r -> r.taints(t -> t.removeTaints(taint("batch", TaintEffect.NO_SCHEDULE)))),
+                workers(
+                        "a taint is removed",
+                        r -> r.taints(t -> t.removeTaints(taint("batch", TaintEffect.NO_SCHEDULE)))),
                 workers("maxSize is lowered", r -> r.scalingConfig(s -> s.maxSize(5))),
                 workers("minSize is lowered", r -> r.scalingConfig(s -> s.minSize(1))),
                 workers("updateConfig is changed", r -> r.updateConfig(u -> u.maxUnavailable(3))),
-                new Drift("a group is retagged", "nodegroup/workers", eks -> eks.tagResource(r -> r.tags(Map.of("cost", "web"))
-                        .resourceArn(eks.describeNodegroup(d -> d.clusterName(CLUSTER).nodegroupName("workers")).nodegroup().nodegroupArn()))),
-                new Drift("a group is deleted", "nodegroup/workers", eks -> eks.deleteNodegroup(r -> r.clusterName(CLUSTER).nodegroupName("workers"))),
-                new Drift("an add-on is deleted", "addon/vpc-cni", eks -> eks.deleteAddon(r -> r.clusterName(CLUSTER).addonName("vpc-cni"))),
-                new Drift("an add-on is reconfigured", "addon/vpc-cni", eks -> eks.updateAddon(r -> r.clusterName(CLUSTER).addonName("vpc-cni")
-                        .configurationValues("{\"env\": {\"ENABLE_PREFIX_DELEGATION\": \"false\"}}"))),
-                new Drift("an add-on is untagged", "addon/vpc-cni", eks -> eks.untagResource(r -> r.tagKeys("cost")
-                        .resourceArn(eks.describeAddon(d -> d.clusterName(CLUSTER).addonName("vpc-cni")).addon().addonArn()))),
-                new Drift("audit logs are turned off", "cluster/prod", eks -> eks.updateClusterConfig(r -> r.name(CLUSTER)
-                        .logging(l -> l.clusterLogging(LogSetup.builder().types(LogType.AUDIT).enabled(false).build())))));
+                new Drift(
+                        "a group is retagged",
+                        "nodegroup/workers",
+                        eks -> eks.tagResource(r -> r.tags(Map.of("cost", "web"))
+                                .resourceArn(eks.describeNodegroup(
+                                                d -> d.clusterName(CLUSTER).nodegroupName("workers"))
+                                        .nodegroup()
+                                        .nodegroupArn()))),
+                new Drift(
+                        "a group is deleted",
+                        "nodegroup/workers",
+                        eks -> eks.deleteNodegroup(r -> r.clusterName(CLUSTER).nodegroupName("workers"))),
+                new Drift(
+                        "an add-on is deleted",
+                        "addon/vpc-cni",
+                        eks -> eks.deleteAddon(r -> r.clusterName(CLUSTER).addonName("vpc-cni"))),
+                new Drift(
+                        "an add-on is reconfigured",
+                        "addon/vpc-cni",
+                        eks -> eks.updateAddon(r -> r.clusterName(CLUSTER)
+                                .addonName("vpc-cni")
+                                .configurationValues("{\"env\": {\"ENABLE_PREFIX_DELEGATION\": \"false\"}}"))),
+                new Drift(
+                        "an add-on is untagged",
+                        "addon/vpc-cni",
+                        eks -> eks.untagResource(r -> r.tagKeys("cost")
+                                .resourceArn(eks.describeAddon(
+                                                d -> d.clusterName(CLUSTER).addonName("vpc-cni"))
+                                        .addon()
+                                        .addonArn()))),
+                new Drift(
+                        "audit logs are turned off",
+                        "cluster/prod",
+                        eks -> eks.updateClusterConfig(r -> r.name(CLUSTER)
+                                .logging(l -> l.clusterLogging(LogSetup.builder()
+                                        .types(LogType.AUDIT)
+                                        .enabled(false)
+                                        .build())))));
     }
 
     static Stream<Arguments> risky() {
         return bothWays(
                 workers("maxSize is raised", r -> r.scalingConfig(s -> s.maxSize(60))),
                 workers("minSize is raised", r -> r.scalingConfig(s -> s.minSize(3))),
-                workers("an evicting taint is removed", r -> r.taints(t -> t.removeTaints(taint("evict", TaintEffect.NO_EXECUTE)))),
-                new Drift("a group is rolled", "nodegroup/workers", eks -> eks.updateNodegroupVersion(r -> r.clusterName(CLUSTER).nodegroupName("workers")
-                        .launchTemplate(t -> t.name("workers").version("2")))),
-                new Drift("an access entry is deleted", "access/" + ADMIN, eks -> eks.deleteAccessEntry(r -> r.clusterName(CLUSTER).principalArn(ADMIN))),
-                new Drift("an entry loses its groups", "access/" + ADMIN, eks -> eks.updateAccessEntry(r -> r.clusterName(CLUSTER).principalArn(ADMIN).kubernetesGroups(List.of()))),
-                new Drift("a policy is taken away", "access/" + ADMIN, eks -> eks.disassociateAccessPolicy(r -> r.clusterName(CLUSTER).principalArn(ADMIN).policyArn(POLICY))),
-                new Drift("a policy is narrowed", "access/" + ADMIN, eks -> eks.associateAccessPolicy(r -> r.clusterName(CLUSTER).principalArn(ADMIN).policyArn(POLICY)
-                        .accessScope(s -> s.type(AccessScopeType.NAMESPACE).namespaces("sandbox")))),
-                new Drift("a pod identity is deleted", "podidentity/data/loader", eks -> eks.deletePodIdentityAssociation(r -> r.clusterName(CLUSTER).associationId(association(eks)))),
-                new Drift("a pod identity gets another role", "podidentity/data/loader", eks -> eks.updatePodIdentityAssociation(r -> r.clusterName(CLUSTER).associationId(association(eks)).roleArn(ADMIN))));
+                workers(
+                        "an evicting taint is removed",
+                        r -> r.taints(t -> t.removeTaints(taint("evict", TaintEffect.NO_EXECUTE)))),
+                new Drift(
+                        "a group is rolled",
+                        "nodegroup/workers",
+                        eks -> eks.updateNodegroupVersion(r -> r.clusterName(CLUSTER)
+                                .nodegroupName("workers")
+                                .launchTemplate(t -> t.name("workers").version("2")))),
+                new Drift(
+                        "an access entry is deleted",
+                        "access/" + ADMIN,
+                        eks -> eks.deleteAccessEntry(r -> r.clusterName(CLUSTER).principalArn(ADMIN))),
+                new Drift(
+                        "an entry loses its groups",
+                        "access/" + ADMIN,
+                        eks -> eks.updateAccessEntry(
+                                r -> r.clusterName(CLUSTER).principalArn(ADMIN).kubernetesGroups(List.of()))),
+                new Drift(
+                        "a policy is taken away",
+                        "access/" + ADMIN,
+                        eks -> eks.disassociateAccessPolicy(
+                                r -> r.clusterName(CLUSTER).principalArn(ADMIN).policyArn(POLICY))),
+                new Drift(
+                        "a policy is narrowed",
+                        "access/" + ADMIN,
+                        eks -> eks.associateAccessPolicy(r -> r.clusterName(CLUSTER)
+                                .principalArn(ADMIN)
+                                .policyArn(POLICY)
+                                .accessScope(
+                                        s -> s.type(AccessScopeType.NAMESPACE).namespaces("sandbox")))),
+                new Drift(
+                        "a pod identity is deleted",
+                        "podidentity/data/loader",
+                        eks -> eks.deletePodIdentityAssociation(
+                                r -> r.clusterName(CLUSTER).associationId(association(eks)))),
+                new Drift(
+                        "a pod identity gets another role",
+                        "podidentity/data/loader",
+                        eks -> eks.updatePodIdentityAssociation(r -> r.clusterName(CLUSTER)
+                                .associationId(association(eks))
+                                .roleArn(ADMIN))));
     }
 
     @ParameterizedTest(name = "{0}, event delivered: {1}")
@@ -103,7 +166,8 @@ class DriftOfEveryKindTest extends WatchedScenario {
             assertThat(repair.origin().run().id()).startsWith(heard ? "prod-event-" : "prod-sweep-");
         });
         assertThat(told()).containsExactly("drift repaired");
-        assertThat(notice("drift repaired")).contains(drift.resource(), heard ? ALICE : "the sweep", "Next: eksr history prod");
+        assertThat(notice("drift repaired"))
+                .contains(drift.resource(), heard ? ALICE : "the sweep", "Next: eksr history prod");
         assertSweepsDoNothing();
     }
 
@@ -152,7 +216,11 @@ class DriftOfEveryKindTest extends WatchedScenario {
     }
 
     private static Drift workers(String name, Consumer<UpdateNodegroupConfigRequest.Builder> change) {
-        return new Drift(name, "nodegroup/workers", eks -> eks.updateNodegroupConfig(change.andThen(r -> r.clusterName(CLUSTER).nodegroupName("workers"))));
+        return new Drift(
+                name,
+                "nodegroup/workers",
+                eks -> eks.updateNodegroupConfig(
+                        change.andThen(r -> r.clusterName(CLUSTER).nodegroupName("workers"))));
     }
 
     private static Taint taint(String key, TaintEffect effect) {
@@ -160,6 +228,9 @@ class DriftOfEveryKindTest extends WatchedScenario {
     }
 
     private static String association(EksClient eks) {
-        return eks.listPodIdentityAssociations(r -> r.clusterName(CLUSTER)).associations().get(0).associationId();
+        return eks.listPodIdentityAssociations(r -> r.clusterName(CLUSTER))
+                .associations()
+                .get(0)
+                .associationId();
     }
 }

@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import eksreconciler.run.port.Eks;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.runner.Execution;
@@ -103,7 +104,8 @@ class EventQueueTest extends WatchedScenario {
     void unreadableMessagesGoToTheDeadLetterQueueAndTheirBatchGoesOn() {
         converge(WORKERS);
         relabel("web");
-        List<String> junk = List.of("{", "null", "[1]", "{\"source\": \"aws.s3\"}", ABOUT.formatted("../x"), "[".repeat(5000));
+        List<String> junk =
+                List.of("{", "null", "[1]", "{\"source\": \"aws.s3\"}", ABOUT.formatted("../x"), "[".repeat(5000));
         junk.forEach(stack.queue::send);
         stack.queue.send(ABOUT.formatted(CLUSTER));
         pass(Duration.ofMinutes(5));
@@ -124,9 +126,13 @@ class EventQueueTest extends WatchedScenario {
             }
             return call.get();
         });
-        Map<String, String> batch = new TreeMap<>(Map.of("1", ABOUT.formatted("other"), "2", ABOUT.formatted(CLUSTER), "3", ABOUT.formatted("other")));
+        Map<String, String> batch = new TreeMap<>(
+                Map.of("1", ABOUT.formatted("other"), "2", ABOUT.formatted(CLUSTER), "3", ABOUT.formatted("other")));
 
-        assertThat(stack.functions.invoke(Functions.Name.TRIGGER, Json.write(batch)).payload()).isEqualTo("[\"1\",\"3\"]");
+        assertThat(stack.functions
+                        .invoke(Functions.Name.TRIGGER, Json.write(batch))
+                        .payload())
+                .isEqualTo("[\"1\",\"3\"]");
         settle();
         assertThat(team()).isEqualTo("data");
     }

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.runner.Scheduler;
@@ -27,7 +28,9 @@ class NotificationTest extends WatchedScenario {
 
         assertThat(stack.notifications).singleElement().satisfies(notification -> {
             assertThat(notification.subject()).isEqualTo("eks-reconciler: prod failed");
-            assertThat(notification.text()).contains("nodegroup/workers", "PodEvictionFailure", "bob (commit 3f9a1c)", "Next: eksr status prod");
+            assertThat(notification.text())
+                    .contains(
+                            "nodegroup/workers", "PodEvictionFailure", "bob (commit 3f9a1c)", "Next: eksr status prod");
             assertThat(notification.json().path("outcome").asText()).isEqualTo("FAILED");
             assertThat(notification.json().at("/findings/0/code").asText()).isEqualTo("ROLL_FAILED");
         });
@@ -82,7 +85,8 @@ class NotificationTest extends WatchedScenario {
     void aChangeWhoseEventIsLostIsNotBlamedOnAnEarlierCaller() {
         converge(WORKERS);
         stack.deliverEvents();
-        alice.tagResource(request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "yes")));
+        alice.tagResource(
+                request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "yes")));
         settle();
         stack.routeEvents(lost -> {});
         raiseMaxSize(60);
@@ -100,9 +104,12 @@ class NotificationTest extends WatchedScenario {
         settle();
 
         assertThat(notice("drift repaired")).contains("x\\u001b[2J").doesNotContain("\u001b", "\u202e", "\u0085");
-        assertThat(notice("drift repaired").lines()).filteredOn(line -> line.startsWith("Next:")).containsExactly("Next: eksr history prod");
+        assertThat(notice("drift repaired").lines())
+                .filteredOn(line -> line.startsWith("Next:"))
+                .containsExactly("Next: eksr history prod");
         assertThat(stack.log).allSatisfy(line -> assertThat(line).doesNotContain("\n", "\u001b", "\u202e", "\u0085"));
-        assertThat(lines()).anySatisfy(line -> assertThat(line.path("body").asText()).isEqualTo(HOSTILE));
+        assertThat(lines())
+                .anySatisfy(line -> assertThat(line.path("body").asText()).isEqualTo(HOSTILE));
     }
 
     @Test
@@ -123,7 +130,8 @@ class NotificationTest extends WatchedScenario {
             String name = directive.at("/Metrics/0/Name").asText();
             assertThat(line.at("/_aws/Timestamp").isIntegralNumber()).isTrue();
             assertThat(directive.path("Namespace").asText()).isEqualTo("EksReconciler");
-            assertThat(line.path(directive.at("/Dimensions/0/0").asText()).textValue()).isEqualTo("eks-reconciler");
+            assertThat(line.path(directive.at("/Dimensions/0/0").asText()).textValue())
+                    .isEqualTo("eks-reconciler");
             assertThat(line.path(name).isNumber()).isTrue();
             metrics.add(name);
         }

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -28,7 +29,9 @@ class PauseAndStopTest extends WatchedScenario {
         Result status = status();
         assertThat(status.outcome()).isEqualTo(Outcome.WAITING);
         assertThat(finding(status, "PAUSED").message()).contains("bob", "incident 42");
-        assertThat(status.steps()).singleElement().satisfies(step -> assertThat(step.changedBy()).startsWith(ALICE));
+        assertThat(status.steps())
+                .singleElement()
+                .satisfies(step -> assertThat(step.changedBy()).startsWith(ALICE));
 
         assertThat(act("resume").outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(team()).isEqualTo("data");

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
 import java.time.Duration;
 import java.util.Map;
@@ -28,7 +29,8 @@ class RestraintTest extends WatchedScenario {
         converge(WORKERS);
         int executions = stack.workflow.all().size();
         eks.autoscale(CLUSTER, "workers", 12);
-        alice.tagResource(request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "yes")));
+        alice.tagResource(
+                request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "yes")));
         alice.createAddon(request -> request.clusterName(CLUSTER).addonName("vpc-cni"));
 
         assertSweepsDoNothing();

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.state.HistoryEntry;
@@ -30,7 +31,8 @@ class SweepTest extends WatchedScenario {
         stack.sweep();
 
         assertThat(stack.workflow.all()).hasSameSizeAs(fleet);
-        assertThat(eks.journal().stream().skip(before)
+        assertThat(eks.journal().stream()
+                        .skip(before)
                         .filter(call -> call.operation().equals("DescribeCluster"))
                         .map(call -> call.time().truncatedTo(ChronoUnit.MINUTES))
                         .distinct())
@@ -40,7 +42,8 @@ class SweepTest extends WatchedScenario {
     @Test
     void finishesOrphanedWorkEvenUnderReport() {
         givenARollToMake();
-        crashWhile(() -> !rolls().isEmpty() && stack.workflow.all().stream().noneMatch(run -> run.error().equals("CRASHED")));
+        crashWhile(() -> !rolls().isEmpty()
+                && stack.workflow.all().stream().noneMatch(run -> run.error().equals("CRASHED")));
         start(ROLLED.formatted(2) + "addons: [{name: coredns}]\npolicy: {drift: report}");
         stack.awaitIdle();
         assertThat(eks.truth().addons(CLUSTER)).isEmpty();
@@ -50,7 +53,9 @@ class SweepTest extends WatchedScenario {
         assertThat(rolls()).hasSize(1);
         assertThat(landed(CreateAddonRequest.class)).hasSize(1);
         assertThat(told()).containsExactly("crashed", "recovered");
-        assertThat(history()).last().satisfies(entry -> assertThat(entry.origin().run().by()).isEqualTo("recovery, for a person"));
+        assertThat(history())
+                .last()
+                .satisfies(entry -> assertThat(entry.origin().run().by()).isEqualTo("recovery, for a person"));
     }
 
     @Test
@@ -95,13 +100,17 @@ class SweepTest extends WatchedScenario {
         sweepFor(Duration.ofHours(7));
 
         assertThat(rolls()).hasSize(3).noneMatch(roll -> Boolean.TRUE.equals(roll.force()));
-        List<HistoryEntry> tries = history().stream().filter(entry -> entry.action() == Action.ROLL).toList();
+        List<HistoryEntry> tries = history().stream()
+                .filter(entry -> entry.action() == Action.ROLL)
+                .toList();
         for (int i = 1; i < tries.size(); i++) {
-            assertThat(tries.get(i).startedAt()).isAfterOrEqualTo(tries.get(i - 1).endedAt().plus(Duration.ofHours(1)));
+            assertThat(tries.get(i).startedAt())
+                    .isAfterOrEqualTo(tries.get(i - 1).endedAt().plus(Duration.ofHours(1)));
         }
         assertThat(told()).containsExactly("failed", "stalled");
         assertThat(notice("stalled")).contains("PodEvictionFailure", "RETRIES_SPENT", "eksr reconcile prod");
-        assertThat(errors(status())).containsExactly("ROLL_FAILED nodegroup/workers", "RETRIES_SPENT nodegroup/workers");
+        assertThat(errors(status()))
+                .containsExactly("ROLL_FAILED nodegroup/workers", "RETRIES_SPENT nodegroup/workers");
     }
 
     @Test
@@ -132,7 +141,8 @@ class SweepTest extends WatchedScenario {
     void aFailedDeleteIsTriedHourlyForADay() {
         converge(WORKERS);
         eks.blockDeletion(CLUSTER, "workers", "sg-0123");
-        assertThat(apply("nodegroups: []", "delete:nodegroup/workers").outcome()).isEqualTo(Outcome.FAILED);
+        assertThat(apply("nodegroups: []", "delete:nodegroup/workers").outcome())
+                .isEqualTo(Outcome.FAILED);
         for (int hour = 0; hour < 30; hour++) {
             pass(Duration.ofHours(1));
             stack.sweep();

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.state.HistoryEntry;
 import eksreconciler.runner.Stack;
 import java.time.Duration;
@@ -17,7 +18,8 @@ public abstract class WatchedScenario extends Scenario {
             nodegroups:
               - {name: workers, labels: {team: data}, scalingConfig: {minSize: 2, maxSize: 20, desiredSize: 3}}
             """;
-    protected static final String ROLLED = "nodegroups: [{name: workers, labels: {team: data}, launchTemplate: {name: workers, version: '%s'}}]\n";
+    protected static final String ROLLED =
+            "nodegroups: [{name: workers, labels: {team: data}, launchTemplate: {name: workers, version: '%s'}}]\n";
 
     protected final EksClient alice = eks.eks(ALICE);
 
@@ -34,14 +36,15 @@ public abstract class WatchedScenario extends Scenario {
     }
 
     protected void relabel(String team) {
-        alice.updateNodegroupConfig(request -> request.clusterName(CLUSTER).nodegroupName("workers")
+        alice.updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                .nodegroupName("workers")
                 .labels(labels -> labels.addOrUpdateLabels(Map.of("team", team))));
         pass(Duration.ofSeconds(30));
     }
 
     protected void raiseMaxSize(int size) {
-        alice.updateNodegroupConfig(request -> request.clusterName(CLUSTER).nodegroupName("workers")
-                .scalingConfig(scaling -> scaling.maxSize(size)));
+        alice.updateNodegroupConfig(request ->
+                request.clusterName(CLUSTER).nodegroupName("workers").scalingConfig(scaling -> scaling.maxSize(size)));
         pass(Duration.ofSeconds(30));
     }
 

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -48,7 +49,8 @@ class WindowAndPatchTest extends WatchedScenario {
         apply(ROLLED.formatted(2));
         eks.unblockRolls(CLUSTER, "workers");
 
-        assertThat(apply(ROLLED.formatted(2) + "policy: {" + WINDOW + "}").outcome()).isEqualTo(Outcome.WAITING);
+        assertThat(apply(ROLLED.formatted(2) + "policy: {" + WINDOW + "}").outcome())
+                .isEqualTo(Outcome.WAITING);
         assertSweepsDoNothing();
         assertThat(told()).containsExactly("failed");
         goTo(OPENING);
@@ -62,8 +64,10 @@ class WindowAndPatchTest extends WatchedScenario {
         assertSweepsDoNothing();
 
         assertThat(finding(status(), "UPDATE_AVAILABLE").message()).contains(OLD, NEW);
-        assertThat(converge(LATEST).steps()).hasSize(2).allSatisfy(step ->
-                assertThat(step.changes()).containsExactly(new StepView.FieldChange("releaseVersion", OLD, NEW)));
+        assertThat(converge(LATEST).steps())
+                .hasSize(2)
+                .allSatisfy(step -> assertThat(step.changes())
+                        .containsExactly(new StepView.FieldChange("releaseVersion", OLD, NEW)));
     }
 
     @Test
@@ -74,7 +78,9 @@ class WindowAndPatchTest extends WatchedScenario {
         goTo(OPENING);
         stack.sweep();
 
-        List<HistoryEntry> patches = history().stream().filter(entry -> entry.action() == Action.ROLL).toList();
+        List<HistoryEntry> patches = history().stream()
+                .filter(entry -> entry.action() == Action.ROLL)
+                .toList();
         assertThat(patches).extracting(HistoryEntry::physicalName).containsExactly("canary", "workers");
         assertThat(patches.get(1).startedAt()).isAfterOrEqualTo(patches.get(0).endedAt());
         assertThat(patches).noneMatch(HistoryEntry::repair);
@@ -105,7 +111,9 @@ class WindowAndPatchTest extends WatchedScenario {
         goTo(OPENING.plus(Duration.ofDays(7)));
         sweepFor(Duration.ofHours(3));
 
-        assertThat(rolls()).hasSizeBetween(1, 3).allMatch(roll -> roll.nodegroupName().equals("canary"));
+        assertThat(rolls())
+                .hasSizeBetween(1, 3)
+                .allMatch(roll -> roll.nodegroupName().equals("canary"));
         assertThat(told()).startsWith("failed").doesNotHaveDuplicates().doesNotContain("recovered");
         assertThat(errors(status())).contains("ROLL_FAILED nodegroup/canary");
     }
@@ -114,7 +122,9 @@ class WindowAndPatchTest extends WatchedScenario {
     void aCanaryThatHasDriftedHoldsTheRest() {
         givenANewRelease(PATCHED);
         eks.account().addTemplateVersion("workers", null, "m6i.xlarge");
-        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER).nodegroupName("canary").releaseVersion(OLD)
+        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
+                .nodegroupName("canary")
+                .releaseVersion(OLD)
                 .launchTemplate(template -> template.name("workers").version("2")));
         goTo(OPENING);
         sweepFor(Duration.ofMinutes(30));

@@ -44,16 +44,20 @@ final class EksEvents {
         if (madeBy(applyRole, detail.path("userIdentity"))) {
             return new Signal.Ignored("The call was ours");
         }
-        if (detail.path("eventName").asText().contains("EksAnywhere") || request.path("resourceArn").asText().contains("eks-anywhere-subscription")) {
+        if (detail.path("eventName").asText().contains("EksAnywhere")
+                || request.path("resourceArn").asText().contains("eks-anywhere-subscription")) {
             return new Signal.Ignored("The call is about no cluster");
         }
         // CloudTrail leaves out parameters that are too large, and the answer may still name the cluster.
-        Optional<String> named = cluster(event, request).or(() -> detail.path("responseElements").findValuesAsText("clusterName").stream()
-                .filter(Request::validCluster)
-                .findFirst());
-        return look(named, cluster -> new Mark(resource(cluster, detail)
-                .map(id -> Map.of(new ResourceId(id.kind(), Text.cut(id.name(), LONGEST_NAME)), actor(detail)))
-                .orElse(Map.of())));
+        Optional<String> named = cluster(event, request)
+                .or(() -> detail.path("responseElements").findValuesAsText("clusterName").stream()
+                        .filter(Request::validCluster)
+                        .findFirst());
+        return look(
+                named,
+                cluster -> new Mark(resource(cluster, detail)
+                        .map(id -> Map.of(new ResourceId(id.kind(), Text.cut(id.name(), LONGEST_NAME)), actor(detail)))
+                        .orElse(Map.of())));
     }
 
     private static Signal look(Optional<String> cluster, Function<String, Mark> mark) {
@@ -70,7 +74,8 @@ final class EksEvents {
     private static String actor(JsonNode detail) {
         JsonNode identity = detail.path("userIdentity");
         String who = text(identity, "arn").or(() -> text(identity, "invokedBy")).orElse("someone");
-        return Text.cut(who, LONGEST_ACTOR) + " (" + Text.cut(detail.path("eventName").asText(), 50) + ")";
+        return Text.cut(who, LONGEST_ACTOR) + " ("
+                + Text.cut(detail.path("eventName").asText(), 50) + ")";
     }
 
     /** AWS does not document these fields for every event, so each place where the name has been seen is tried. */
@@ -96,10 +101,12 @@ final class EksEvents {
         JsonNode request = detail.path("requestParameters");
         JsonNode association = detail.at("/responseElements/association");
         return RESOURCE_KEYS.stream()
-                .flatMap(key -> text(request, key.getKey()).map(name -> new ResourceId(key.getValue(), decoded(name))).stream())
+                .flatMap(key ->
+                        text(request, key.getKey()).map(name -> new ResourceId(key.getValue(), decoded(name))).stream())
                 .findFirst()
                 .or(() -> text(association, "namespace")
-                        .map(namespace -> ResourceId.podIdentity(namespace, association.path("serviceAccount").asText())))
+                        .map(namespace -> ResourceId.podIdentity(
+                                namespace, association.path("serviceAccount").asText())))
                 .or(() -> text(request, "resourceArn").flatMap(arn -> tagged(decoded(arn))))
                 .or(() -> Optional.of(new ResourceId(ResourceKind.CLUSTER, cluster))
                         .filter(any -> detail.path("eventName").asText().contains("Cluster")));
@@ -117,7 +124,8 @@ final class EksEvents {
         }
         if (type.equals("access-entry") && rest.length > 4) {
             return Optional.of(new ResourceId(
-                    ResourceKind.ACCESS, "arn:" + arn.group("partition") + ":iam::" + rest[2] + ":" + rest[1] + "/" + rest[3]));
+                    ResourceKind.ACCESS,
+                    "arn:" + arn.group("partition") + ":iam::" + rest[2] + ":" + rest[1] + "/" + rest[3]));
         }
         return (type.equals("nodegroup") || type.equals("addon")) && rest.length > 1
                 ? Optional.of(ResourceId.parse(type + "/" + rest[1]))

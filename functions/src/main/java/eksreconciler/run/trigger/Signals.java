@@ -29,10 +29,12 @@ final class Signals {
             return switch (event.path("source").asText()) {
                 case "aws.eks" -> EksEvents.read(event, applyRole);
                 case "aws.states" -> execution(event.path("detail"));
-                case "aws.events" -> event.path("detail-type").asText().equals("Scheduled Event")
-                        ? new Signal.Sweep()
-                        : new Signal.Unreadable("It is not the sweep's schedule");
-                case "aws.autoscaling", "aws.ec2" -> new Signal.Ignored("It names no cluster; the sweep finds what it changed");
+                case "aws.events" ->
+                    event.path("detail-type").asText().equals("Scheduled Event")
+                            ? new Signal.Sweep()
+                            : new Signal.Unreadable("It is not the sweep's schedule");
+                case "aws.autoscaling", "aws.ec2" ->
+                    new Signal.Ignored("It names no cluster; the sweep finds what it changed");
                 default -> new Signal.Unreadable("It comes from no known source");
             };
         } catch (JsonProcessingException | IllegalArgumentException e) {
@@ -43,7 +45,10 @@ final class Signals {
     private static Signal look(JsonNode look) {
         String cluster = look.path("cluster").asText();
         Map<ResourceId, String> actors = new TreeMap<>();
-        look.at("/mark/actors").properties().forEach(actor -> actors.put(ResourceId.parse(actor.getKey()), actor.getValue().asText()));
+        look.at("/mark/actors")
+                .properties()
+                .forEach(actor -> actors.put(
+                        ResourceId.parse(actor.getKey()), actor.getValue().asText()));
         Cause cause = Cause.valueOf(look.path("cause").asText().toUpperCase(Locale.ROOT));
         return Request.validCluster(cluster)
                 ? new Signal.Look(cluster, cause, new Mark(actors))
@@ -56,7 +61,8 @@ final class Signals {
         if (status.isEmpty()) {
             return new Signal.Unreadable("It is about no execution");
         }
-        if (!List.of("ABORTED", "TIMED_OUT", "FAILED").contains(status) || List.of("FAILED", "REJECTED").contains(error)) {
+        if (!List.of("ABORTED", "TIMED_OUT", "FAILED").contains(status)
+                || List.of("FAILED", "REJECTED").contains(error)) {
             return new Signal.Ignored("The execution ended in good order");
         }
         Request request;
@@ -67,7 +73,8 @@ final class Signals {
         }
         // A failure that names no error may be a rejection, which is no crash.
         boolean crashed = status.equals("TIMED_OUT") || (status.equals("FAILED") && !error.isEmpty());
-        boolean wouldStore = !request.dryRun() && request.verb() != Request.Verb.CONTINUE && request.verb() != Request.Verb.STATUS;
+        boolean wouldStore =
+                !request.dryRun() && request.verb() != Request.Verb.CONTINUE && request.verb() != Request.Verb.STATUS;
         return crashed && wouldStore
                 ? new Signal.Broken(request.cluster(), detail.path("name").asText())
                 : new Signal.Look(request.cluster(), Cause.RECHECK, Mark.ANONYMOUS);

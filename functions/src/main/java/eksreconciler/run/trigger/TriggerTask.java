@@ -36,8 +36,10 @@ public final class TriggerTask {
         List<String> failed = new ArrayList<>();
         Map<String, Map<String, Signal.Look>> byCluster = new LinkedHashMap<>();
         messages.forEach((id, body) -> {
-            Runnable read = () -> serve(id, body).ifPresent(look ->
-                    byCluster.computeIfAbsent(look.cluster(), any -> new LinkedHashMap<>()).put(id, look));
+            Runnable read = () -> serve(id, body)
+                    .ifPresent(look -> byCluster
+                            .computeIfAbsent(look.cluster(), any -> new LinkedHashMap<>())
+                            .put(id, look));
             if (!succeeds(read, Map.of("messageId", id))) {
                 failed.add(id);
             }
@@ -58,9 +60,10 @@ public final class TriggerTask {
             ports.telemetry().log("Dropped an event: " + ignored.reason(), Map.of("messageId", id));
         } else if (signal instanceof Signal.Unreadable unreadable) {
             ports.queue().deadLetter(body, unreadable.reason());
-            ports.telemetry().warn(
-                    "Moved a message to the dead-letter queue: " + unreadable.reason(),
-                    Map.of("messageId", id, "body", Text.cut(body, 1000)));
+            ports.telemetry()
+                    .warn(
+                            "Moved a message to the dead-letter queue: " + unreadable.reason(),
+                            Map.of("messageId", id, "body", Text.cut(body, 1000)));
         } else if (signal instanceof Signal.Broken broken) {
             watcher.broke(broken.cluster(), broken.execution());
             return Optional.of(new Signal.Look(broken.cluster(), Cause.RECHECK, Mark.ANONYMOUS));
@@ -72,11 +75,12 @@ public final class TriggerTask {
     private void sweep() {
         List<String> fleet = Ledger.fleet(ports.table());
         Duration span = Collections.min(List.of(ports.settings().sweep(), LONGEST_DELAY));
-        ports.queue().send(IntStream.range(0, fleet.size())
-                .mapToObj(i -> later(
-                        new Signal.Look(fleet.get(i), Cause.SWEEP, Mark.ANONYMOUS),
-                        span.multipliedBy(i).dividedBy(fleet.size())))
-                .toList());
+        ports.queue()
+                .send(IntStream.range(0, fleet.size())
+                        .mapToObj(i -> later(
+                                new Signal.Look(fleet.get(i), Cause.SWEEP, Mark.ANONYMOUS),
+                                span.multipliedBy(i).dividedBy(fleet.size())))
+                        .toList());
         ports.telemetry().count(Telemetry.Metric.Sweeps);
     }
 

@@ -1,11 +1,9 @@
 package eksreconciler.run.trigger;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import eksreconciler.plan.Call;
+
 import eksreconciler.run.Cause;
-import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Mark;
-import eksreconciler.simulator.Event;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
 import java.util.Map;
@@ -31,9 +29,12 @@ class SignalsTest {
             'name': 'prod', 'fargateProfileName': 'batch', 'nodegroupName': null             |
             """)
     void aCallNamesItsClusterAndWhoChangedWhat(String parameters, @Nullable String resource) {
-        Map<ResourceId, String> actors = resource == null ? Map.of() : Map.of(ResourceId.parse(resource), "alice (Change)");
+        Map<ResourceId, String> actors =
+                resource == null ? Map.of() : Map.of(ResourceId.parse(resource), "alice (Change)");
 
-        assertThat(read("{'source': 'aws.eks', 'detail': {'eventName': 'Change', 'userIdentity': {'arn': 'alice'}, 'requestParameters': {" + parameters + "}}}"))
+        assertThat(read(
+                        "{'source': 'aws.eks', 'detail': {'eventName': 'Change', 'userIdentity': {'arn': 'alice'}, 'requestParameters': {"
+                                + parameters + "}}}"))
                 .isEqualTo(new Signal.Look("prod", Cause.EVENT, new Mark(actors)));
     }
 
@@ -69,19 +70,26 @@ class SignalsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "FAILED, CRASHED, false, Broken", "TIMED_OUT, '', false, Broken", "FAILED, CRASHED, true, Look", "ABORTED, '', false, Look",
-        "FAILED, '', false, Look", "FAILED, FAILED, false, Ignored", "FAILED, REJECTED, false, Ignored", "SUCCEEDED, '', false, Ignored"
+        "FAILED, CRASHED, false, Broken", "TIMED_OUT, '', false, Broken", "FAILED, CRASHED, true, Look",
+                "ABORTED, '', false, Look",
+        "FAILED, '', false, Look", "FAILED, FAILED, false, Ignored", "FAILED, REJECTED, false, Ignored",
+                "SUCCEEDED, '', false, Ignored"
     })
     void onlyACrashThatMayHaveLostARequestIsBroken(String status, String error, boolean dryRun, String expected) {
         String input = Json.write(Map.of("cluster", "prod", "dryRun", dryRun));
-        String event = Json.write(Map.of("source", "aws.states", "detail", Map.of("name", "x", "status", status, "error", error, "input", input)));
+        String event = Json.write(Map.of(
+                "source",
+                "aws.states",
+                "detail",
+                Map.of("name", "x", "status", status, "error", error, "input", input)));
 
         assertThat(Signals.read(event, "apply").getClass().getSimpleName()).isEqualTo(expected);
     }
 
     @Test
     void aLookThatWeQueueReadsBackTheSame() {
-        Signal.Look look = new Signal.Look("prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
+        Signal.Look look =
+                new Signal.Look("prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
 
         assertThat(Signals.read(Signals.write(look), "apply")).isEqualTo(look);
     }
