@@ -30,7 +30,7 @@ public final class AwsCatalog implements Catalog {
     private static final Pattern AL2023 = Pattern.compile("AL2023_(x86_64|ARM_64)_([A-Z]+)");
     private static final Pattern BOTTLEROCKET = Pattern.compile("BOTTLEROCKET_(x86_64|ARM_64)((?:_[A-Z]+)*)");
     private static final Pattern MALFORMED = Pattern.compile("Malformed|InvalidParameter|InvalidRequest|Validation");
-private static final Map<String, String> AL2 =
+    private static final Map<String, String> AL2 =
             Map.of("AL2_x86_64", "", "AL2_x86_64_GPU", "-gpu", "AL2_ARM_64", "-arm64");
 
     private final Supplier<EksClient> eks;
@@ -174,7 +174,8 @@ private static final Map<String, String> AL2 =
                 }
                 // A malformed id names nothing, just as an unknown one does.
                 if (Errors.notFound(e)
-                        || (e.statusCode() == 400 && MALFORMED.matcher(Errors.code(e)).find())) {
+                        || (e.statusCode() == 400
+                                && MALFORMED.matcher(Errors.code(e)).find())) {
                     return Lookup.of(Optional.empty());
                 }
                 throw e;

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
@@ -28,7 +29,9 @@ class AddonFailuresTest extends Scenario {
         assertThat(conflict.message()).contains("ConfigurationConflict", ".spec.template.spec.containers[0].image");
         assertThat(conflict.fix()).contains("OVERWRITE", "PRESERVE");
 
-        assertThat(apply("addons: [{name: vpc-cni, resolveConflicts: OVERWRITE}]").outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(apply("addons: [{name: vpc-cni, resolveConflicts: OVERWRITE}]")
+                        .outcome())
+                .isEqualTo(Outcome.CONVERGED);
         assertThat(addon("vpc-cni").status()).isEqualTo(AddonStatus.ACTIVE);
         assertThat(landed(DeleteAddonRequest.class)).allMatch(DeleteAddonRequest::preserve);
     }
@@ -48,8 +51,11 @@ class AddonFailuresTest extends Scenario {
         eks.failAddon(CLUSTER, "vpc-cni", "AdmissionRequestDenied", 1);
         apply("addons: [{name: vpc-cni, preserve: false}]");
 
-        assertThat(apply("addons: [{name: vpc-cni, preserve: false}]").outcome()).isEqualTo(Outcome.CONVERGED);
-        assertThat(landed(DeleteAddonRequest.class)).extracting(DeleteAddonRequest::preserve).containsExactly(true);
+        assertThat(apply("addons: [{name: vpc-cni, preserve: false}]").outcome())
+                .isEqualTo(Outcome.CONVERGED);
+        assertThat(landed(DeleteAddonRequest.class))
+                .extracting(DeleteAddonRequest::preserve)
+                .containsExactly(true);
     }
 
     @Test
@@ -67,7 +73,9 @@ class AddonFailuresTest extends Scenario {
         assertThat(errors(apply(PROXY.formatted("ipvs")))).containsExactly("UPDATE_FAILED addon/kube-proxy");
 
         converge(PROXY.formatted("ipvs"));
-        assertThat(landed(UpdateAddonRequest.class)).hasSize(2).allMatch(update -> update.configurationValues().contains("ipvs"));
+        assertThat(landed(UpdateAddonRequest.class))
+                .hasSize(2)
+                .allMatch(update -> update.configurationValues().contains("ipvs"));
     }
 
     @Test
@@ -85,7 +93,9 @@ class AddonFailuresTest extends Scenario {
     void editsMadeInTheClusterArePreservedOnRequest() {
         converge("addons: [{name: kube-proxy}]");
         eks.conflictAddon(CLUSTER, "kube-proxy");
-        assertThat(finding(apply("addons: [{name: kube-proxy, version: latest}]"), "UPDATE_FAILED").fix()).contains("PRESERVE");
+        assertThat(finding(apply("addons: [{name: kube-proxy, version: latest}]"), "UPDATE_FAILED")
+                        .fix())
+                .contains("PRESERVE");
 
         converge("addons: [{name: kube-proxy, version: latest, resolveConflicts: PRESERVE}]");
         assertThat(addon("kube-proxy").addonVersion()).isEqualTo("v1.32.6-eksbuild.2");
@@ -110,7 +120,9 @@ class AddonFailuresTest extends Scenario {
     void noGroupStartsWithoutItsNetwork() {
         eks.conflictAddon(CLUSTER, "vpc-cni");
 
-        assertThat(apply("nodegroups: [{name: workers}]\naddons: [{name: vpc-cni}]").outcome()).isEqualTo(Outcome.FAILED);
+        assertThat(apply("nodegroups: [{name: workers}]\naddons: [{name: vpc-cni}]")
+                        .outcome())
+                .isEqualTo(Outcome.FAILED);
         assertThat(eks.truth().nodegroups(CLUSTER)).isEmpty();
     }
 
@@ -135,5 +147,27 @@ class AddonFailuresTest extends Scenario {
 
         assertThat(apply(PROXY.formatted("ipvs")).outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(addon("kube-proxy").configurationValues()).contains("ipvs");
+    }
+
+    @Test
+    void aFailedAddonOfSomeoneElsesIsRepairedOnlyOnceAdopted() {
+        eks.conflictAddon(CLUSTER, "vpc-cni");
+        eks.eks().createAddon(request -> request.clusterName(CLUSTER).addonName("vpc-cni"));
+        pass(Duration.ofMinutes(5));
+        String spec = "addons: [{name: vpc-cni, resolveConflicts: OVERWRITE}]";
+        assertThat(errors(reject(spec))).containsExactly("APPROVAL_REQUIRED addon/vpc-cni");
+
+        assertThat(apply(spec, "adopt:addon/vpc-cni").outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(addon("vpc-cni").status()).isEqualTo(AddonStatus.ACTIVE);
+    }
+
+    @Test
+    void anUpdateWhosePodsNeverRunFailsAndSucceedsOnceThereAreNodes() {
+        converge("addons: [{name: coredns}]");
+        String latest = "addons: [{name: coredns, version: latest}]";
+        assertThat(finding(apply(latest), "UPDATE_FAILED").message()).contains("InsufficientNumberOfReplicas");
+
+        converge("nodegroups: [{name: workers}]\n" + latest);
+        assertThat(addon("coredns").status()).isEqualTo(AddonStatus.ACTIVE);
     }
 }

@@ -1,9 +1,17 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import eksreconciler.plan.live.Field;
+import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.StepView;
+import eksreconciler.simulator.Control;
+import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.Quirk;
+import eksreconciler.simulator.eks.AddonProduct;
+import eksreconciler.spec.Finding;
+import java.time.Duration;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.UpdateAddonRequest;
@@ -18,14 +26,21 @@ class AddonSettingsTest extends Scenario {
 
     @Test
     void valuesAreComparedByMeaning() {
-        converge(cni("configurationValues: {enableNetworkPolicy: 'true', env: {WARM_IP_TARGET: '5', AWS_VPC_ENI_MTU: '9001'}}"));
-        eks.setup().updateAddon(request -> request.clusterName(CLUSTER).addonName("vpc-cni")
-                .configurationValues("\nenv:\n  AWS_VPC_ENI_MTU: \"9001\"\n  WARM_IP_TARGET: '5'  # spare\nenableNetworkPolicy: 'true'\n\n"));
+        converge(
+                cni(
+                        "configurationValues: {enableNetworkPolicy: 'true', env: {WARM_IP_TARGET: '5', AWS_VPC_ENI_MTU: '9001'}}"));
+        eks.setup()
+                .updateAddon(
+                        request -> request.clusterName(CLUSTER)
+                                .addonName("vpc-cni")
+                                .configurationValues(
+                                        "\nenv:\n  AWS_VPC_ENI_MTU: \"9001\"\n  WARM_IP_TARGET: '5'  # spare\nenableNetworkPolicy: 'true'\n\n"));
         String asJson = cni("""
                 configurationValues: ' {"env":{"WARM_IP_TARGET":  "%s","AWS_VPC_ENI_MTU":"9001"},"enableNetworkPolicy":"true"} '""");
 
         assertThat(converge(asJson.formatted("5")).steps()).isEmpty();
-        assertThat(converge(asJson.formatted("6")).steps().get(0).changes()).extracting(StepView.FieldChange::field)
+        assertThat(converge(asJson.formatted("6")).steps().get(0).changes())
+                .extracting(StepView.FieldChange::field)
                 .containsExactly("configurationValues.env.WARM_IP_TARGET");
     }
 
@@ -64,8 +79,13 @@ class AddonSettingsTest extends Scenario {
         eks.account().addRole(ROLE);
         converge(cni("serviceAccountRoleArn: '" + ROLE + "'"));
 
-        assertThat(finding(apply(cni("serviceAccountRoleArn: null")), "UPDATE_FAILED").message()).contains("DidNotTake", "serviceAccountRoleArn");
-        assertThat(landed(UpdateAddonRequest.class)).singleElement().extracting(UpdateAddonRequest::serviceAccountRoleArn).isNull();
+        assertThat(finding(apply(cni("serviceAccountRoleArn: null")), "UPDATE_FAILED")
+                        .message())
+                .contains("DidNotTake", "serviceAccountRoleArn");
+        assertThat(landed(UpdateAddonRequest.class))
+                .singleElement()
+                .extracting(UpdateAddonRequest::serviceAccountRoleArn)
+                .isNull();
     }
 
     @Test
@@ -84,5 +104,44 @@ class AddonSettingsTest extends Scenario {
         converge(cni("resolveConflicts: OVERWRITE, tags: {new: b}"));
         assertThat(addon("vpc-cni").tags()).containsOnlyKeys("new", Field.OWNER_TAG_KEY);
         assertThat(landed(UpdateAddonRequest.class)).isEmpty();
+    }
+
+    @Test
+    void aRoleThatEksCannotSeeYetIsWaitedFor() {
+        eks.account().addRole(ROLE);
+        eks.hideRole(ROLE, Duration.ofSeconds(20));
+
+        assertThat(apply(cni("serviceAccountRoleArn: '" + ROLE + "'")).outcome())
+                .isEqualTo(Outcome.CONVERGED);
+        assertThat(addon("vpc-cni").serviceAccountRoleArn()).isEqualTo(ROLE);
+    }
+
+    @Test
+    void valuesAreNotTakenAsCheckedWhenTheSchemaMayNotBeRead() {
+        eks.disturb(Disturbance.ACCESS_DENIED, "DescribeAddonConfiguration", Control.ALWAYS);
+        String spec = cni("configurationValues: {unknown: true}");
+
+        assertThat(plan(spec).findings())
+                .extracting(Finding::code, Finding::field)
+                .containsExactly(tuple("NOT_CHECKED", "configurationValues"));
+        assertThat(finding(apply(spec), "CREATE_FAILED").message()).contains("schema validation failed");
+    }
+
+    @Test
+    void valuesAreNotTakenAsCheckedWhenTheSchemaRefersToAnotherDocument() {
+        AddonProduct proxy = eks.addonCatalog().product("kube-proxy");
+        eks.addonCatalog()
+                .add(new AddonProduct(
+                        "vendor",
+                        "security",
+                        "vendor",
+                        false,
+                        null,
+                        "{\"$ref\": \"urn:example:elsewhere\"}",
+                        proxy.versions()));
+
+        assertThat(plan("addons: [{name: vendor, configurationValues: {a: b}}]").findings())
+                .extracting(Finding::code)
+                .containsExactly("NOT_CHECKED");
     }
 }

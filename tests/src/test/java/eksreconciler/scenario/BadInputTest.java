@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
@@ -21,7 +22,9 @@ class BadInputTest extends Scenario {
         rejected("\"prod\"", "neither a spec nor a cluster");
         rejected("null", "neither a spec nor a cluster");
         rejected(Map.of("Comment", "Insert your JSON here"), "unknown key 'Comment'");
-        rejected(Map.of("spec", HEAD + "nodegroups: [{name: workers, labels: {team: b}}]", "dryrun", true), "Did you mean 'dryRun'?");
+        rejected(
+                Map.of("spec", HEAD + "nodegroups: [{name: workers, labels: {team: b}}]", "dryrun", true),
+                "Did you mean 'dryRun'?");
         rejected(Map.of("cluster", CLUSTER, "dryRun", "true"), "dryRun is not true or false");
         rejected(Map.of("cluster", CLUSTER, "action", "stauts"), "Did you mean 'status'?");
         rejected(Map.of("cluster", CLUSTER, "approve", "adopt:*"), "approve is not a list");
@@ -69,8 +72,12 @@ class BadInputTest extends Scenario {
                 "rollAfter: [nobody]");
 
         for (String fault : faults) {
-            Result rejected = reject("version: '1.33'\nnodegroups: [{name: workers, %1$s}, {name: fresh, %1$s}]\naddons: [{name: none}]".formatted(fault));
-            assertThat(errors(rejected)).as(fault + "\n" + rejected.text()).anyMatch(error -> error.endsWith("nodegroup/workers"));
+            Result rejected = reject(
+                    "version: '1.33'\nnodegroups: [{name: workers, %1$s}, {name: fresh, %1$s}]\naddons: [{name: none}]"
+                            .formatted(fault));
+            assertThat(errors(rejected))
+                    .as(fault + "\n" + rejected.text())
+                    .anyMatch(error -> error.endsWith("nodegroup/workers"));
         }
     }
 
@@ -86,8 +93,10 @@ class BadInputTest extends Scenario {
     }
 
     private void assertThatTheStoredSpecStillHolds() {
-        eks.setup().updateNodegroupConfig(request -> request.clusterName(CLUSTER).nodegroupName("workers")
-                .labels(labels -> labels.removeLabels("team")));
+        eks.setup()
+                .updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                        .nodegroupName("workers")
+                        .labels(labels -> labels.removeLabels("team")));
         assertThat(reconcile().outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(group("workers").labels()).containsEntry("team", "a");
     }

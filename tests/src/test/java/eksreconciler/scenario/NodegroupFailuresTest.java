@@ -1,18 +1,23 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Control;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.Target;
+import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.NodegroupStatus;
+import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Rolls and creates that fail, take long, or meet someone else's work. */
@@ -30,7 +35,10 @@ class NodegroupFailuresTest extends Scenario {
 
         assertThat(finding(status(), "SLOW_OPERATION").blocks()).isFalse();
         assertThat(stack.await(run).outcome()).isEqualTo(Outcome.CONVERGED);
-        assertThat(stack.notifications).extracting(Stack.Notification::event).contains("slow").doesNotContain("failed");
+        assertThat(stack.notifications)
+                .extracting(Stack.Notification::event)
+                .contains("slow")
+                .doesNotContain("failed");
         assertThat(rolls()).hasSize(1);
     }
 
@@ -45,7 +53,10 @@ class NodegroupFailuresTest extends Scenario {
             stack.sweep();
         }
 
-        assertThat(rolls()).extracting(UpdateNodegroupVersionRequest::clientRequestToken).hasSize(3).doesNotHaveDuplicates();
+        assertThat(rolls())
+                .extracting(UpdateNodegroupVersionRequest::clientRequestToken)
+                .hasSize(3)
+                .doesNotHaveDuplicates();
         assertThat(rolls()).noneMatch(NodegroupFailuresTest::forced);
     }
 
@@ -147,6 +158,28 @@ class NodegroupFailuresTest extends Scenario {
 
         assertThat(apply(NEW + "\npolicy: {autoRetries: 0}").outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(rolls()).hasSize(1);
+    }
+
+    @Test
+    void readsThatLagRepeatNoCall() {
+        givenWorkers();
+        eks.setReadLag(Duration.ofSeconds(10));
+
+        assertThat(apply(NEW.replace("name: workers, launch", "name: workers, labels: {team: a}, launch"))
+                        .outcome())
+                .isEqualTo(Outcome.CONVERGED);
+        assertThat(landed(UpdateNodegroupConfigRequest.class)).hasSize(1);
+        assertThat(rolls()).hasSize(1);
+    }
+
+    @Test
+    void aNodeRoleThatEksCannotSeeYetIsWaitedFor() {
+        eks.setQuirks(Set.of());
+        eks.hideRole(MemoryAccount.NODE_ROLE, Duration.ofSeconds(20));
+
+        Result result = apply("nodegroups: [{name: workers}]");
+        assertThat(result.outcome()).as(result.text()).isEqualTo(Outcome.CONVERGED);
+        assertThat(group("workers").status()).isEqualTo(NodegroupStatus.ACTIVE);
     }
 
     private void givenWorkers() {

@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Step;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.StepView;
@@ -12,7 +13,8 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Launch templates, AMI releases and Kubernetes versions. */
 class NodegroupRollsTest extends Scenario {
-    private static final String TEMPLATE = "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%s'}}]";
+    private static final String TEMPLATE =
+            "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%s'}}]";
     private static final String RELEASE = "nodegroups: [{name: workers, releaseVersion: %s}]";
     private static final String AL2023 = "AL2023_x86_64_STANDARD";
 
@@ -43,7 +45,8 @@ class NodegroupRollsTest extends Scenario {
         converge(TEMPLATE.formatted("$Default"));
         eks.account().setDefaultVersion("workers", 2);
 
-        converge("nodegroups: [{name: workers, launchTemplate: {id: %s}}]".formatted(group("workers").launchTemplate().id()));
+        converge("nodegroups: [{name: workers, launchTemplate: {id: %s}}]"
+                .formatted(group("workers").launchTemplate().id()));
         assertThat(rolledTo()).isEmpty();
         converge(TEMPLATE.formatted("$Default"));
         assertThat(rolledTo()).containsExactly("2");
@@ -89,7 +92,8 @@ class NodegroupRollsTest extends Scenario {
 
         converge(RELEASE.formatted("latest"));
         converge(RELEASE.formatted("1.51.0-4e5f6a7b"));
-        assertThat(landed(UpdateNodegroupVersionRequest.class)).extracting(UpdateNodegroupVersionRequest::releaseVersion)
+        assertThat(landed(UpdateNodegroupVersionRequest.class))
+                .extracting(UpdateNodegroupVersionRequest::releaseVersion)
                 .containsExactly("1.50.0-0a1b2c3d", "1.51.0-4e5f6a7b");
     }
 
@@ -105,7 +109,8 @@ class NodegroupRollsTest extends Scenario {
                 """;
 
         assertThat(plan(spec).steps()).last().extracting(StepView::nodes).isEqualTo(new Step.Nodes(10, 3));
-        assertThat(steps(converge(spec))).containsExactly("tag nodegroup/workers", "configure nodegroup/workers", "roll nodegroup/workers");
+        assertThat(steps(converge(spec)))
+                .containsExactly("tag nodegroup/workers", "configure nodegroup/workers", "roll nodegroup/workers");
         assertThat(group("workers").version()).isEqualTo("1.33");
         assertThat(group("workers").releaseVersion()).startsWith("1.33.");
     }
@@ -135,13 +140,15 @@ class NodegroupRollsTest extends Scenario {
         publishVersions(2);
         converge(TEMPLATE.formatted(1));
 
-        converge("nodegroups: [{name: workers, instanceTypes: [m6i.large], launchTemplate: {name: workers, version: '2'}}]");
+        converge(
+                "nodegroups: [{name: workers, instanceTypes: [m6i.large], launchTemplate: {name: workers, version: '2'}}]");
         assertThat(rolledTo()).containsExactly("2");
     }
 
     @Test
     void aFailedCanaryHoldsOnlyTheGroupsThatRollAfterIt() {
-        String spec = "  launchTemplate: {name: workers, version: '%d'}\nnodegroups: [{name: apps, rollAfter: [canary]}, {name: canary}, {name: other}]";
+        String spec =
+                "  launchTemplate: {name: workers, version: '%d'}\nnodegroups: [{name: apps, rollAfter: [canary]}, {name: canary}, {name: other}]";
         publishVersions(2);
         converge(spec.formatted(1));
         eks.blockRolls(CLUSTER, "canary");
@@ -154,12 +161,16 @@ class NodegroupRollsTest extends Scenario {
         List<Integer> running = rollsRunningAtEachStart();
         converge(spec.formatted(2));
         assertThat(running).containsExactly(1, 1);
-        assertThat(landed(UpdateNodegroupVersionRequest.class)).last().extracting(UpdateNodegroupVersionRequest::nodegroupName).isEqualTo("apps");
+        assertThat(landed(UpdateNodegroupVersionRequest.class))
+                .last()
+                .extracting(UpdateNodegroupVersionRequest::nodegroupName)
+                .isEqualTo("apps");
     }
 
     @Test
     void noMoreGroupsRollAtOnceThanThePolicyAllows() {
-        String spec = "  launchTemplate: {name: workers, version: '%d'}\nnodegroups: [{name: a}, {name: b}, {name: c}, {name: d}]\npolicy: {maxParallelRolls: 2}";
+        String spec =
+                "  launchTemplate: {name: workers, version: '%d'}\nnodegroups: [{name: a}, {name: b}, {name: c}, {name: d}]\npolicy: {maxParallelRolls: 2}";
         publishVersions(2);
         converge(spec.formatted(1));
         List<Integer> running = rollsRunningAtEachStart();
@@ -181,6 +192,8 @@ class NodegroupRollsTest extends Scenario {
     }
 
     private List<String> rolledTo() {
-        return landed(UpdateNodegroupVersionRequest.class).stream().map(roll -> roll.launchTemplate().version()).toList();
+        return landed(UpdateNodegroupVersionRequest.class).stream()
+                .map(roll -> roll.launchTemplate().version())
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
 import eksreconciler.plan.live.Field;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
@@ -54,7 +55,9 @@ class NodegroupSettingsTest extends Scenario {
 
     @Test
     void spellingOutDefaultsAndReorderingListsIsNoChange() {
-        converge(workers("instanceTypes: [m6i.large, m5.large], taints: [{key: a, effect: NO_SCHEDULE}, {key: b, effect: NO_SCHEDULE}]"));
+        converge(
+                workers(
+                        "instanceTypes: [m6i.large, m5.large], taints: [{key: a, effect: NO_SCHEDULE}, {key: b, effect: NO_SCHEDULE}]"));
 
         assertThat(converge(workers("""
                 instanceTypes: [m5.large, m6i.large], subnets: [subnet-0e4f5a6b, subnet-0a1b2c3d],
@@ -67,10 +70,17 @@ class NodegroupSettingsTest extends Scenario {
     @Test
     void onlyTheKeysThatWeSetAreRemoved() {
         converge(workers("labels: {ours: a}, tags: {ours: a}, taints: [{key: ours, effect: NO_SCHEDULE}]"));
-        eks.setup().updateNodegroupConfig(request -> request.clusterName(CLUSTER).nodegroupName("workers")
-                .labels(labels -> labels.addOrUpdateLabels(Map.of("theirs", "b")))
-                .taints(taints -> taints.addOrUpdateTaints(Taint.builder().key("theirs").effect("NO_SCHEDULE").build())));
-        eks.setup().tagResource(request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "b")));
+        eks.setup()
+                .updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                        .nodegroupName("workers")
+                        .labels(labels -> labels.addOrUpdateLabels(Map.of("theirs", "b")))
+                        .taints(taints -> taints.addOrUpdateTaints(Taint.builder()
+                                .key("theirs")
+                                .effect("NO_SCHEDULE")
+                                .build())));
+        eks.setup()
+                .tagResource(request ->
+                        request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("theirs", "b")));
 
         converge(workers("labels: {}, tags: {}, taints: []"));
 
@@ -87,23 +97,37 @@ class NodegroupSettingsTest extends Scenario {
         assertThat(plan(spec).steps()).singleElement().matches(StepView::disruptive);
         converge(spec);
 
-        assertThat(group("workers").taints()).extracting(Taint::key, Taint::value, Taint::effectAsString)
+        assertThat(group("workers").taints())
+                .extracting(Taint::key, Taint::value, Taint::effectAsString)
                 .containsExactlyInAnyOrder(tuple("a", null, "NO_SCHEDULE"), tuple("b", null, "NO_EXECUTE"));
     }
 
     @Test
     void aLimitSwitchesBetweenCountAndPercentageAndTheRestOfItsBlockStays() {
-        converge(workers("updateConfig: {maxUnavailable: 2, updateStrategy: MINIMAL}, nodeRepairConfig: {enabled: true, maxParallelNodesRepairedCount: 2}"));
+        converge(
+                workers(
+                        "updateConfig: {maxUnavailable: 2, updateStrategy: MINIMAL}, nodeRepairConfig: {enabled: true, maxParallelNodesRepairedCount: 2}"));
 
-        converge(workers("updateConfig: {maxUnavailablePercentage: 25}, nodeRepairConfig: {maxParallelNodesRepairedPercentage: 10}"));
+        converge(
+                workers(
+                        "updateConfig: {maxUnavailablePercentage: 25}, nodeRepairConfig: {maxParallelNodesRepairedPercentage: 10}"));
         assertThat(group("workers").updateConfig())
-                .isEqualTo(NodegroupUpdateConfig.builder().maxUnavailablePercentage(25).updateStrategy("MINIMAL").build());
+                .isEqualTo(NodegroupUpdateConfig.builder()
+                        .maxUnavailablePercentage(25)
+                        .updateStrategy("MINIMAL")
+                        .build());
         assertThat(group("workers").nodeRepairConfig())
-                .isEqualTo(NodeRepairConfig.builder().enabled(true).maxParallelNodesRepairedPercentage(10).build());
+                .isEqualTo(NodeRepairConfig.builder()
+                        .enabled(true)
+                        .maxParallelNodesRepairedPercentage(10)
+                        .build());
 
         converge(workers("updateConfig: {maxUnavailable: 1}"));
         assertThat(group("workers").updateConfig())
-                .isEqualTo(NodegroupUpdateConfig.builder().maxUnavailable(1).updateStrategy("MINIMAL").build());
+                .isEqualTo(NodegroupUpdateConfig.builder()
+                        .maxUnavailable(1)
+                        .updateStrategy("MINIMAL")
+                        .build());
     }
 
     @Test
@@ -111,10 +135,12 @@ class NodegroupSettingsTest extends Scenario {
         converge(workers("""
                 nodeRepairConfig: {enabled: true, nodeRepairConfigOverrides: [{nodeMonitoringCondition: NetworkingReady,
                   nodeUnhealthyReason: InterfaceNotUp, minRepairWaitTimeMins: 10, repairAction: Reboot}]}"""));
-        assertThat(group("workers").nodeRepairConfig().nodeRepairConfigOverrides()).hasSize(1);
+        assertThat(group("workers").nodeRepairConfig().nodeRepairConfigOverrides())
+                .hasSize(1);
 
         converge(workers("nodeRepairConfig: {nodeRepairConfigOverrides: []}"));
-        assertThat(group("workers").nodeRepairConfig().nodeRepairConfigOverrides()).isEmpty();
+        assertThat(group("workers").nodeRepairConfig().nodeRepairConfigOverrides())
+                .isEmpty();
     }
 
     @Test
@@ -133,7 +159,11 @@ class NodegroupSettingsTest extends Scenario {
         converge(spec.formatted("m6i.large", 4));
 
         assertThat(converge(spec.formatted("c6i.large", 7)).steps()).isEmpty();
-        assertThat(group("workers")).extracting(Nodegroup::instanceTypes, Nodegroup::diskSize, group -> group.scalingConfig().desiredSize())
+        assertThat(group("workers"))
+                .extracting(
+                        Nodegroup::instanceTypes,
+                        Nodegroup::diskSize,
+                        group -> group.scalingConfig().desiredSize())
                 .containsExactly(List.of("m6i.large"), 80, 4);
     }
 

@@ -1,9 +1,11 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
+import eksreconciler.runner.Execution;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.spec.Finding;
@@ -18,7 +20,8 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** The bounds are the spec's, and desiredSize is the autoscaler's. */
 class NodegroupSizesTest extends Scenario {
-    private static final String SIZES = "nodegroups: [{name: workers, scalingConfig: {minSize: %d, maxSize: %d, desiredSize: %d}}]";
+    private static final String SIZES =
+            "nodegroups: [{name: workers, scalingConfig: {minSize: %d, maxSize: %d, desiredSize: %d}}]";
     private static final String ROLLING =
             "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%d'}, scalingConfig: {%s}}]";
 
@@ -28,7 +31,7 @@ class NodegroupSizesTest extends Scenario {
         eks.autoscale(CLUSTER, "workers", 12);
 
         Result result = converge(SIZES.formatted(3, 20, 6));
-assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
+        assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
         assertThat(result.steps()).isEmpty();
         assertThat(sizes()).containsExactly(3, 20, 12);
     }
@@ -50,7 +53,8 @@ assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
         eks.autoscale(CLUSTER, "workers", 8);
         converge(SIZES.formatted(1, 20, 3));
 
-        assertThat(landed(UpdateNodegroupConfigRequest.class)).extracting(UpdateNodegroupConfigRequest::scalingConfig)
+        assertThat(landed(UpdateNodegroupConfigRequest.class))
+                .extracting(UpdateNodegroupConfigRequest::scalingConfig)
                 .containsExactly(NodegroupScalingConfig.builder().maxSize(20).build());
     }
 
@@ -74,7 +78,8 @@ assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
 
     @Test
     void aManagedSizeIsHeldInBothDirections() {
-        String spec = "nodegroups: [{name: workers, manageDesiredSize: true, scalingConfig: {minSize: 0, maxSize: 9, desiredSize: 4}}]";
+        String spec =
+                "nodegroups: [{name: workers, manageDesiredSize: true, scalingConfig: {minSize: 0, maxSize: 9, desiredSize: 4}}]";
         converge(spec);
 
         eks.autoscale(CLUSTER, "workers", 9);
@@ -114,7 +119,8 @@ assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
 
         assertThat(sizes()).containsExactly(1, 6, 2);
         assertThat(finding(result, "UNHEALTHY").message()).contains("AsgInstanceLaunchFailures");
-        assertThat(resource(result, "nodegroup/workers")).extracting(ResourceView::state, ResourceView::status)
+        assertThat(resource(result, "nodegroup/workers"))
+                .extracting(ResourceView::state, ResourceView::status)
                 .containsExactly(ResourceView.State.MATCHES, "DEGRADED");
     }
 
@@ -158,7 +164,8 @@ assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
     void aSizeRaisedInMidRollIsComparedWithTheSizeBeforeTheSurge() {
         givenRollUnderWay("desiredSize: 3, maxSize: 8");
 
-        assertThat(apply(ROLLING.formatted(2, "desiredSize: 5, maxSize: 8")).outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(apply(ROLLING.formatted(2, "desiredSize: 5, maxSize: 8")).outcome())
+                .isEqualTo(Outcome.CONVERGED);
         assertThat(sizes()).containsExactly(1, 8, 5);
     }
 
@@ -171,6 +178,33 @@ assertThat(finding(result, "DESIRED_SIZE_KEPT").message()).contains("6", "12");
         pass(Duration.ofMinutes(2));
 
         assertThat(converge(SIZES.formatted(1, 6, 5)).steps()).isEmpty();
+    }
+
+    @Test
+    void aRaiseThatTheAutoscalerOvertookIsNotMadeLater() {
+        givenRollUnderWay("desiredSize: 3, maxSize: 20");
+        String spec = ROLLING.formatted(2, "desiredSize: 5, maxSize: 20");
+        Execution raise = start(spec);
+        pass(Duration.ofMinutes(2));
+        eks.autoscale(CLUSTER, "workers", 12);
+        assertThat(stack.await(raise).outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(sizes()).containsExactly(1, 20, 12);
+
+        eks.autoscale(CLUSTER, "workers", 2);
+        stack.sweep();
+        converge(spec);
+        assertThat(sizes()).containsExactly(1, 20, 2);
+    }
+
+    @Test
+    void nodesThatTheAutoscalerAddedAfterThePlanAreNotRemovedUnapproved() {
+        givenRollUnderWay("desiredSize: 3, maxSize: 20");
+        Execution lower = start(ROLLING.formatted(2, "maxSize: 8"));
+        pass(Duration.ofMinutes(2));
+        eks.autoscale(CLUSTER, "workers", 12);
+
+        assertThat(errors(stack.await(lower))).containsExactly("APPROVAL_REQUIRED nodegroup/workers");
+        assertThat(sizes()).containsExactly(1, 20, 12);
     }
 
     private void givenRollUnderWay(String sizes) {

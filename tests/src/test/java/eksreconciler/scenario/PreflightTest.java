@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.simulator.account.Account;
@@ -53,10 +54,22 @@ class PreflightTest extends Scenario {
         account.addTemplateVersion("typed", null, "m6i.large");
         account.addTemplateVersion("arm", null, "m6g.large");
         account.addTemplateVersion("custom", "ami-0000000a", null);
-        account.addTemplateVersion("subnet", data().networkInterfaces(LaunchTemplateInstanceNetworkInterfaceSpecification.builder().subnetId("subnet-0a1b2c3d").build()).build());
-        account.addTemplateVersion("profile", data().iamInstanceProfile(profile -> profile.name("nodes")).build());
-        account.addTemplateVersion("spot", data().instanceMarketOptions(market -> market.marketType("spot")).build());
-        account.addTemplateVersion("asleep", data().hibernationOptions(options -> options.configured(true)).build());
+        account.addTemplateVersion(
+                "subnet",
+                data().networkInterfaces(LaunchTemplateInstanceNetworkInterfaceSpecification.builder()
+                                .subnetId("subnet-0a1b2c3d")
+                                .build())
+                        .build());
+        account.addTemplateVersion(
+                "profile",
+                data().iamInstanceProfile(profile -> profile.name("nodes")).build());
+        account.addTemplateVersion(
+                "spot",
+                data().instanceMarketOptions(market -> market.marketType("spot"))
+                        .build());
+        account.addTemplateVersion(
+                "asleep",
+                data().hibernationOptions(options -> options.configured(true)).build());
         rejectsEach("""
                 TEMPLATE_NOT_FOUND    launchTemplate: {name: none}
                 TEMPLATE_NOT_FOUND    launchTemplate: {name: none, version: $Latest}
@@ -86,11 +99,20 @@ class PreflightTest extends Scenario {
         converge("""
                 nodegroups:
                   - &base {name: g0, launchTemplate: {name: base}, scalingConfig: {minSize: 1, maxSize: 9}, updateConfig: {maxUnavailable: 4}}
-                """ + IntStream.range(1, 9).mapToObj("  - {<<: *base, name: g%d}\n"::formatted).collect(Collectors.joining()));
+                """
+                + IntStream.range(1, 9)
+                        .mapToObj("  - {<<: *base, name: g%d}\n"::formatted)
+                        .collect(Collectors.joining()));
         eks.degradeNodegroup(CLUSTER, "g0", "Ec2LaunchTemplateNotFound");
-        eks.setup().updateNodegroupConfig(request -> request.clusterName(CLUSTER).nodegroupName("g1")
-                .taints(taints -> taints.addOrUpdateTaints(IntStream.range(0, 50)
-                        .mapToObj(i -> Taint.builder().key("theirs" + i).effect("NO_SCHEDULE").build()).toList())));
+        eks.setup()
+                .updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                        .nodegroupName("g1")
+                        .taints(taints -> taints.addOrUpdateTaints(IntStream.range(0, 50)
+                                .mapToObj(i -> Taint.builder()
+                                        .key("theirs" + i)
+                                        .effect("NO_SCHEDULE")
+                                        .build())
+                                .toList())));
 
         Result rejected = rejectsEach("""
                 ROLL_REFUSED       releaseVersion: 1.32.9-20251201
@@ -129,24 +151,35 @@ class PreflightTest extends Scenario {
                       tolerations: none
                 """);
 
-        assertThat(located(rejected)).containsExactlyInAnyOrder("ADDON_NOT_FOUND 6", "ADDON_VERSION_NOT_FOUND 7", "ROLE_NOT_FOUND 8",
-                "ADDON_INCOMPATIBLE 9", "INVALID_CONFIGURATION 13", "INVALID_CONFIGURATION 14");
+        assertThat(located(rejected))
+                .containsExactlyInAnyOrder(
+                        "ADDON_NOT_FOUND 6",
+                        "ADDON_VERSION_NOT_FOUND 7",
+                        "ROLE_NOT_FOUND 8",
+                        "ADDON_INCOMPATIBLE 9",
+                        "INVALID_CONFIGURATION 13",
+                        "INVALID_CONFIGURATION 14");
         assertThat(rejected.text()).contains("v1.32.6-eksbuild.2", "'WARM_IP_TARGET'");
     }
 
     @Test
     void anAddonCannotChangeItsNamespace() {
         converge("addons: [{name: kube-proxy}]");
-        assertThat(located(reject("addons: [{name: kube-proxy, namespaceConfig: {namespace: other}}]"))).containsExactly("IMMUTABLE_FIELD 5");
+        assertThat(located(reject("addons: [{name: kube-proxy, namespaceConfig: {namespace: other}}]")))
+                .containsExactly("IMMUTABLE_FIELD 5");
     }
 
     @Test
     void aRoleAndSubnetsAreNeededOnlyToCreate() {
         converge("nodegroups: [{name: old}]");
-        Result rejected = stack.await(stack.start(Map.of("spec", "cluster: prod\nnodegroups: [{name: old}, {name: new}]")));
+        Result rejected =
+                stack.await(stack.start(Map.of("spec", "cluster: prod\nnodegroups: [{name: old}, {name: new}]")));
 
-        assertThat(rejected.findings()).extracting(Finding::code, finding -> String.valueOf(finding.resource()), Finding::field)
-                .containsExactlyInAnyOrder(tuple("FIELD_REQUIRED", "nodegroup/new", "nodeRole"), tuple("FIELD_REQUIRED", "nodegroup/new", "subnets"));
+        assertThat(rejected.findings())
+                .extracting(Finding::code, finding -> String.valueOf(finding.resource()), Finding::field)
+                .containsExactlyInAnyOrder(
+                        tuple("FIELD_REQUIRED", "nodegroup/new", "nodeRole"),
+                        tuple("FIELD_REQUIRED", "nodegroup/new", "subnets"));
     }
 
     @Test
@@ -154,21 +187,31 @@ class PreflightTest extends Scenario {
         eks.account().addRole(ROLES + "lambda", List.of("lambda.amazonaws.com"));
         eks.account().addSubnet(new Account.Subnet("subnet-0f0f0f0f", MemoryAccount.VPC, "us-east-1a", 0, false));
 
-        Result planned = plan("nodegroups: [{name: workers, nodeRole: '" + ROLES + "lambda', subnets: [subnet-0f0f0f0f]}]");
+        Result planned =
+                plan("nodegroups: [{name: workers, nodeRole: '" + ROLES + "lambda', subnets: [subnet-0f0f0f0f]}]");
 
         assertThat(planned.outcome()).isEqualTo(Outcome.PLANNED);
-        assertThat(planned.findings()).extracting(Finding::code).containsExactlyInAnyOrder("ROLE_NOT_TRUSTED", "NO_FREE_ADDRESSES");
+        assertThat(planned.findings())
+                .extracting(Finding::code)
+                .containsExactlyInAnyOrder("ROLE_NOT_TRUSTED", "NO_FREE_ADDRESSES");
         assertThat(plan("nodegroups: [{name: workers}]").findings()).isEmpty();
     }
 
     @Test
     void theGroupQuotaCountsStrangersAndIsWarnedOfOnce() {
-        eks.setup().createNodegroup(request -> request.clusterName(CLUSTER).nodegroupName("stranger")
-                .nodeRole(MemoryAccount.NODE_ROLE).subnets(MemoryAccount.SUBNETS));
+        eks.setup()
+                .createNodegroup(request -> request.clusterName(CLUSTER)
+                        .nodegroupName("stranger")
+                        .nodeRole(MemoryAccount.NODE_ROLE)
+                        .subnets(MemoryAccount.SUBNETS));
 
         for (int groups = 29; groups <= 31; groups++) {
-            String spec = IntStream.range(0, groups).mapToObj("{name: g%d}"::formatted).collect(Collectors.joining(", ", "nodegroups: [", "]"));
-            assertThat(plan(spec).findings()).as(groups + " groups").hasSize(groups < 30 ? 0 : 1)
+            String spec = IntStream.range(0, groups)
+                    .mapToObj("{name: g%d}"::formatted)
+                    .collect(Collectors.joining(", ", "nodegroups: [", "]"));
+            assertThat(plan(spec).findings())
+                    .as(groups + " groups")
+                    .hasSize(groups < 30 ? 0 : 1)
                     .allMatch(finding -> finding.severity() == Finding.Severity.WARNING);
         }
     }
@@ -180,8 +223,10 @@ class PreflightTest extends Scenario {
         eks.denyAccess("iam", true);
         String spec = "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '1'}}]";
 
-        assertThat(plan(spec).findings()).allMatch(finding -> finding.code().equals("NOT_CHECKED") && !finding.blocks())
-                .extracting(Finding::field).containsOnly("nodeRole", "subnets", "launchTemplate.version");
+        assertThat(plan(spec).findings())
+                .allMatch(finding -> finding.code().equals("NOT_CHECKED") && !finding.blocks())
+                .extracting(Finding::field)
+                .containsOnly("nodeRole", "subnets", "launchTemplate.version");
         converge(spec);
     }
 
@@ -213,7 +258,10 @@ class PreflightTest extends Scenario {
     }
 
     private static List<String> located(Result result) {
-        return result.findings().stream().filter(Finding::blocks).map(finding -> finding.code() + " " + finding.line()).toList();
+        return result.findings().stream()
+                .filter(Finding::blocks)
+                .map(finding -> finding.code() + " " + finding.line())
+                .toList();
     }
 
     private static ResponseLaunchTemplateData.Builder data() {

@@ -1,6 +1,5 @@
 package eksreconciler.kind.addon;
 
-import eksreconciler.spec.read.ConfigurationSchema;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Risk;
@@ -13,6 +12,7 @@ import eksreconciler.spec.AddonSpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.read.ConfigurationSchema;
 import eksreconciler.spec.read.SpecReader;
 import java.util.List;
 import java.util.Objects;
@@ -41,13 +41,20 @@ final class AddonCheck {
         } else if (Change.touch(changes, Field.VERSION)) {
             violations(version, keptValues(after)).forEach(findings);
         }
-        if (changes.stream().anyMatch(change -> change.field().equals(Field.VERSION) && change.risk() == Risk.DISRUPTIVE)) {
-            findings.accept(Finding.warning("ADDON_DOWNGRADE", id, "This takes it back to " + version + ", which EKS may refuse.",
-                    "To keep the installed version, pin it.").at(Field.VERSION));
+        if (changes.stream()
+                .anyMatch(change -> change.field().equals(Field.VERSION) && change.risk() == Risk.DISRUPTIVE)) {
+            findings.accept(Finding.warning(
+                            "ADDON_DOWNGRADE",
+                            id,
+                            "This takes it back to " + version + ", which EKS may refuse.",
+                            "To keep the installed version, pin it.")
+                    .at(Field.VERSION));
         }
         // An unchanged role is sent again, so the stack must still be allowed to pass it.
         String role = after.get(Field.SERVICE_ACCOUNT_ROLE);
-        if (role != null && (Change.touch(changes, Field.SERVICE_ACCOUNT_ROLE) || !world.installation().mayPass(role))) {
+        if (role != null
+                && (Change.touch(changes, Field.SERVICE_ACCOUNT_ROLE)
+                        || !world.installation().mayPass(role))) {
             RoleCheck.passed(world, id, Field.SERVICE_ACCOUNT_ROLE, role, Optional.empty(), false, findings);
         }
         String namespace = Objects.requireNonNullElse(after.get(Field.NAMESPACE), "kube-system");
@@ -56,16 +63,20 @@ final class AddonCheck {
 
     /** An update ends only once its pods run. */
     void nodesFor(Live live) {
-        boolean unscheduled = live.issues().stream().anyMatch(issue -> issue.code().equals("InsufficientNumberOfReplicas"));
-        if (unscheduled && world.live().all(ResourceKind.NODEGROUP).stream()
-                .noneMatch(group -> !group.failed() && group.fields().number(Field.DESIRED_SIZE) > 0)) {
-            findings.accept(Finding.warning("NO_NODES", id,
+        boolean unscheduled =
+                live.issues().stream().anyMatch(issue -> issue.code().equals("InsufficientNumberOfReplicas"));
+        if (unscheduled
+                && world.live().all(ResourceKind.NODEGROUP).stream()
+                        .noneMatch(group -> !group.failed() && group.fields().number(Field.DESIRED_SIZE) > 0)) {
+            findings.accept(Finding.warning(
+                    "NO_NODES",
+                    id,
                     "Its pods are not running and no managed group has nodes, so the update may wait for 20 minutes or more and then fail.",
                     "Give the cluster nodes first, or in the same apply."));
         }
     }
 
-/** The errors are returned. That the values could not be checked is reported at once. */
+    /** The errors are returned. That the values could not be checked is reported at once. */
     List<Finding> violations(String version, @Nullable ObjectNode values) {
         if (values == null || values.isEmpty() || version.isEmpty()) {
             return List.of();
@@ -93,7 +104,6 @@ final class AddonCheck {
                 .toList();
     }
 
-
     /** The values that stay in place, which the new version must take as well. */
     private @Nullable ObjectNode keptValues(Fields after) {
         ObjectNode declared = addon.configurationValues();
@@ -107,9 +117,16 @@ final class AddonCheck {
         RoleCheck.forPods(world, id, field, role, findings);
         ResourceId twin = ResourceId.podIdentity(namespace, account);
         if (world.spec().declared().contains(twin)
-                || world.live().find(twin).filter(live -> !live.fields().has(Field.OWNING_ADDON)).isPresent()) {
-            findings.accept(Finding.error("POD_IDENTITY_TAKEN", id, twin + " exists on its own, and an add-on cannot take it over.",
-                    "Delete that association first, or leave it out of the add-on.").at(field));
+                || world.live()
+                        .find(twin)
+                        .filter(live -> !live.fields().has(Field.OWNING_ADDON))
+                        .isPresent()) {
+            findings.accept(Finding.error(
+                            "POD_IDENTITY_TAKEN",
+                            id,
+                            twin + " exists on its own, and an add-on cannot take it over.",
+                            "Delete that association first, or leave it out of the add-on.")
+                    .at(field));
         }
     }
 }

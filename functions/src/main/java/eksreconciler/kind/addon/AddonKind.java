@@ -66,7 +66,9 @@ public final class AddonKind implements Kind {
         Attempts.Deferral refusal = world.record(live.id()).attempts().deferral();
         boolean unrepairable = (refusal != null && refusal.problem().code().equals(Attempts.Deferral.NOT_REPAIRABLE))
                 || live.is(Live.DELETE_FAILED);
-        boolean moved = addon.namespaceConfig() != null && live.fields().has(Field.NAMESPACE) && !addon.namespaceConfig().namespace().equals(live.fields().get(Field.NAMESPACE));
+        boolean moved = addon.namespaceConfig() != null
+                && live.fields().has(Field.NAMESPACE)
+                && !addon.namespaceConfig().namespace().equals(live.fields().get(Field.NAMESPACE));
         if (Ownership.stillborn(world, live) && (unrepairable || moved)) {
             out.add(Step.of(live.id(), live.id(), Action.CLEAN_UP, delete(world, live), List.of()));
             return;
@@ -78,9 +80,9 @@ public final class AddonKind implements Kind {
                     live.id(),
                     "A delete of it failed midway. " + Problem.describe(live.issues()),
                     redo));
-return;
-}
-if (moved) {
+            return;
+        }
+        if (moved) {
             out.add(Finding.error("IMMUTABLE_FIELD", live.id(), "EKS cannot move an add-on to another namespace.", redo)
                     .at(Field.NAMESPACE));
         }

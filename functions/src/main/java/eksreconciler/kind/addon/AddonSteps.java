@@ -7,7 +7,6 @@ import eksreconciler.plan.Change;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
 import eksreconciler.plan.Risk;
-import eksreconciler.plan.RoleCheck;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
@@ -15,16 +14,12 @@ import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Versions;
 import eksreconciler.spec.AddonSpec;
-import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
-import eksreconciler.spec.read.ConfigurationSchema;
-import eksreconciler.spec.read.SpecReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.AddonPodIdentityAssociations;
 import software.amazon.awssdk.services.eks.model.CreateAddonRequest;
@@ -88,7 +83,7 @@ final class AddonSteps {
                 next.equals(target) && world.finalVersion().equals(world.live().version());
         List<Change> changes = diff(live.fields(), next, lastStop);
         Action action = live.is(Live.CREATE_FAILED) ? Action.REPAIR : Action.UPDATE;
-        
+
         if (changes.isEmpty() && broken(live)) {
             out.add(update(live, action, changes));
         }
@@ -96,25 +91,31 @@ final class AddonSteps {
     }
 
     /** After a failure EKS may describe values that never reached the cluster, so they are sent again. */
-private boolean broken(Live live) {
-return live.failed() || world.record(id).attempts().partial();
-}
+    private boolean broken(Live live) {
+        return live.failed() || world.record(id).attempts().partial();
+    }
 
-private Step update(Live live, Action action, List<Change> changes) {
+    private Step update(Live live, Action action, List<Change> changes) {
         Fields after = Change.apply(changes, live.fields());
-        
+
         UpdateAddonRequest request = UpdateAddonRequest.builder()
                 .clusterName(world.cluster())
                 .addonName(addon.name())
                 .addonVersion(after.get(Field.VERSION))
                 .configurationValues(
-                        broken(live) && configurationDiff(addon.configurationValues(), after).isEmpty() ? declaredConfiguration() : configuration(changes))
+                        broken(live)
+                                        && configurationDiff(addon.configurationValues(), after)
+                                                .isEmpty()
+                                ? declaredConfiguration()
+                                : configuration(changes))
                 // Leaving the role out takes it away, so an unchanged one is sent again.
                 .serviceAccountRoleArn(after.get(Field.SERVICE_ACCOUNT_ROLE))
                 .podIdentityAssociations(podIdentities(changes))
                 .resolveConflicts(addon.resolveConflicts())
                 .build();
-        return Step.of(id, id, action, request, changes).checking(findings -> new AddonCheck(world, addon, findings).step(changes, after)).checking(findings -> new AddonCheck(world, addon, findings).nodesFor(live));
+        return Step.of(id, id, action, request, changes)
+                .checking(findings -> new AddonCheck(world, addon, findings).step(changes, after))
+                .checking(findings -> new AddonCheck(world, addon, findings).nodesFor(live));
     }
 
     /** Values written for the last version wait until the add-on reaches one that takes them. */
@@ -128,7 +129,8 @@ private Step update(Live live, Action action, List<Change> changes) {
         List<Change> values = configurationDiff(addon.configurationValues(), live);
         if (lastStop
                 || values.isEmpty()
-                || new AddonCheck(world, addon, finding -> {}).violations(version.orElse(live.text(Field.VERSION)), addon.configurationValues())
+                || new AddonCheck(world, addon, finding -> {})
+                        .violations(version.orElse(live.text(Field.VERSION)), addon.configurationValues())
                         .isEmpty()) {
             changes.addAll(values);
         }
@@ -180,6 +182,4 @@ private Step update(Live live, Action action, List<Change> changes) {
                         .build())
                 .toList();
     }
-
-
 }

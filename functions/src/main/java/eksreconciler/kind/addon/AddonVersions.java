@@ -55,13 +55,20 @@ final class AddonVersions {
                         || installed.equals(aliased() ? world.pin(pinKey(cluster)) : Optional.of(declared)))) {
             return Optional.empty();
         }
-        Finding unknown = Finding.error(
-                        "ADDON_NOT_FOUND",
-                        addon.id(),
-                        "EKS has no add-on named " + addon.name() + ".",
-                        "Check the name against: aws eks describe-addon-versions").at("name");
+
         Lookup<List<Catalog.AddonRelease>> lookup = world.catalog().addonReleases(addon.name());
-        if (lookup.orReport(findings, unknown).isEmpty()) {
+        if (aliased()
+                && lookup.denial().isPresent()
+                && world.pin(pinKey(cluster)).isEmpty()) {
+            findings.accept(problem(
+                    "ALIAS_UNRESOLVED",
+                    "Could not tell what " + declared + " means: "
+                            + lookup.denial().get(),
+                    "Name a fixed version, or allow the read."));
+            return Optional.empty();
+        }
+        if (lookup.orReport(findings, notFound().at(lookup.missing() ? "name" : Field.VERSION))
+                .isEmpty()) {
             return aliased()
                     ? world.pin(pinKey(cluster))
                     : Optional.ofNullable(declared).filter(pin -> cluster.equals(last));
@@ -179,6 +186,14 @@ final class AddonVersions {
 
     private String pinKey(KubernetesVersion hop) {
         return Kind.pinKey(addon.id(), Field.VERSION, hop);
+    }
+
+    private Finding notFound() {
+        return Finding.error(
+                "ADDON_NOT_FOUND",
+                addon.id(),
+                "EKS has no add-on named " + addon.name() + ".",
+                "Check the name against: aws eks describe-addon-versions");
     }
 
     private Finding problem(String code, String message, String fix) {

@@ -79,7 +79,8 @@ final class Configuration {
         boolean declared = part.stream().anyMatch(Change::autoscaled);
         return declared
                 ? scaleIn.checking(findings -> findings.accept(
-                        Finding.warning("SCALE_IN", group.id(), why, "Drain the nodes first if that matters.").at(Field.DESIRED_SIZE)))
+                        Finding.warning("SCALE_IN", group.id(), why, "Drain the nodes first if that matters.")
+                                .at(Field.DESIRED_SIZE)))
                 : scaleIn.needing(Optional.of(new Need(Approval.Verb.SHRINK, group.id(), live.arn() + " " + to, why)));
     }
 

@@ -48,11 +48,11 @@ final class Declared {
     }
 
     /** In the spec that is being replaced. A group that is new to the spec has not been edited. */
-static Fields previousSizes(World world, NodegroupSpec group) {
-return sizes(world.previousSpec().nodegroup(group.name()).orElse(group));
-}
+    static Fields previousSizes(World world, NodegroupSpec group) {
+        return sizes(world.previousSpec().nodegroup(group.name()).orElse(group));
+    }
 
-static Fields blocks(NodegroupSpec group) {
+    static Fields blocks(NodegroupSpec group) {
         return Fields.builder()
                 .block(Field.UPDATE_CONFIG, group.updateConfig())
                 .block(Field.REPAIR_CONFIG, group.nodeRepairConfig())

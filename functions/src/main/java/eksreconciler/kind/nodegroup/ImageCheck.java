@@ -37,10 +37,13 @@ final class ImageCheck {
                         KubernetesVersion.leading(after.text(Field.VERSION)).stream())
                 .max(Comparator.naturalOrder())
                 .orElse(world.live().version());
-        ObjectNode known = Json.MAPPER.createObjectNode()
+        ObjectNode known = Json.MAPPER
+                .createObjectNode()
                 .put("name", group.name())
                 .put(Field.AMI_TYPE, Objects.requireNonNullElse(after.get(Field.AMI_TYPE), Images.DEFAULT_AMI_TYPE))
-                .put(Field.RELEASE, after.text(Field.RELEASE).equals(group.releaseVersion()) ? group.releaseVersion() : null)
+                .put(
+                        Field.RELEASE,
+                        after.text(Field.RELEASE).equals(group.releaseVersion()) ? group.releaseVersion() : null)
                 .putPOJO(Field.INSTANCE_TYPES, instanceTypes)
                 .putPOJO("warmPoolConfig", group.warmPoolConfig());
         if (known.path(Field.AMI_TYPE).asText().equals("CUSTOM")) {
@@ -57,7 +60,19 @@ final class ImageCheck {
     }
 
     private List<Finding> errors(@Nullable KubernetesVersion version, NodegroupSpec alone) {
-        Spec spec = new Spec(world.cluster(), version, null, null, List.of(), List.of(), List.of(alone), List.of(), Policy.DEFAULT, List.of());
-        return SpecRules.check(spec, (word, known) -> Optional.empty()).stream().filter(Finding::blocks).toList();
+        Spec spec = new Spec(
+                world.cluster(),
+                version,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(alone),
+                List.of(),
+                Policy.DEFAULT,
+                List.of());
+        return SpecRules.check(spec, (word, known) -> Optional.empty()).stream()
+                .filter(Finding::blocks)
+                .toList();
     }
 }

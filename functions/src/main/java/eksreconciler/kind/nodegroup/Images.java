@@ -68,11 +68,11 @@ final class Images {
     }
 
     /** If so, {@link #templateVersion} reports why. */
-boolean templateUnresolved() {
-return aliasedTemplate().isPresent() && templateVersion(finding -> {}).isEmpty();
-}
+    boolean templateUnresolved() {
+        return aliasedTemplate().isPresent() && templateVersion(finding -> {}).isEmpty();
+    }
 
-/** The release for nodes on {@code version}. A pin is meant for the last version, not for a hop on the way. */
+    /** The release for nodes on {@code version}. A pin is meant for the last version, not for a hop on the way. */
     Optional<String> release(KubernetesVersion version, Optional<Live> live, Consumer<Finding> findings) {
         String declared = group.releaseVersion();
         if (declared == null) {
@@ -89,7 +89,8 @@ return aliasedTemplate().isPresent() && templateVersion(finding -> {}).isEmpty()
             }
             return pin;
         }
-        return Optional.of(declared).filter(pin -> version.equals(declaredVersion().orElse(version)));
+        return Optional.of(declared)
+                .filter(pin -> version.equals(declaredVersion().orElse(version)));
     }
 
     private Optional<NodegroupSpec.Template> aliasedTemplate() {

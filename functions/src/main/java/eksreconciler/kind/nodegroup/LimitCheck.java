@@ -18,16 +18,22 @@ final class LimitCheck {
         Fields sizes = Declared.sizes(group);
         int max = after.has(Field.MAX_SIZE) ? after.number(Field.MAX_SIZE) : DEFAULT_MAX_SIZE;
         int unavailable = after.number(MAX_UNAVAILABLE);
-        if (unavailable > max && sizes.has(Field.MAX_SIZE) != Declared.blocks(group).has(MAX_UNAVAILABLE)) {
-            findings.accept(Finding.error("INVALID_SIZE", group.id(),
-                    "maxUnavailable would be " + unavailable + ", above the maxSize of " + max + ".",
-                    "Declare a lower maxUnavailable or a higher maxSize.")
+        if (unavailable > max
+                && sizes.has(Field.MAX_SIZE) != Declared.blocks(group).has(MAX_UNAVAILABLE)) {
+            findings.accept(Finding.error(
+                            "INVALID_SIZE",
+                            group.id(),
+                            "maxUnavailable would be " + unavailable + ", above the maxSize of " + max + ".",
+                            "Declare a lower maxUnavailable or a higher maxSize.")
                     .at(sizes.has(Field.MAX_SIZE) ? Field.MAX_SIZE : MAX_UNAVAILABLE));
         }
         if (after.family(Field.TAINTS).size() > MOST_TAINTS) {
-            findings.accept(Finding.error("TOO_MANY_TAINTS", group.id(),
-                    "With the taints that it has in EKS, it would have more than " + MOST_TAINTS + ".",
-                    "Remove some taints.").at("taints"));
+            findings.accept(Finding.error(
+                            "TOO_MANY_TAINTS",
+                            group.id(),
+                            "With the taints that it has in EKS, it would have more than " + MOST_TAINTS + ".",
+                            "Remove some taints.")
+                    .at("taints"));
         }
     }
 }

@@ -37,12 +37,19 @@ final class Preflight {
         KubernetesVersion cluster = world.live().version();
         KubernetesVersion own = group.version();
         if (own != null && cluster.after(own) && !customAmi) {
-            error("VERSION_UNREACHABLE", Field.VERSION, "EKS creates a group only at the cluster's version, " + cluster + ".",
+            error(
+                    "VERSION_UNREACHABLE",
+                    Field.VERSION,
+                    "EKS creates a group only at the cluster's version, " + cluster + ".",
                     "Leave the group's version out.");
         }
         List<String> ofTemplate = new TemplateCheck(world, group, findings).creation(sent, customAmi);
         if (!customAmi) {
-            new ImageCheck(world, group).check(sent, sent.has(Field.INSTANCE_TYPES) ? sent.list(Field.INSTANCE_TYPES) : ofTemplate, findings);
+            new ImageCheck(world, group)
+                    .check(
+                            sent,
+                            sent.has(Field.INSTANCE_TYPES) ? sent.list(Field.INSTANCE_TYPES) : ofTemplate,
+                            findings);
         }
         LimitCheck.check(group, sent, findings);
         quota();
@@ -74,13 +81,16 @@ final class Preflight {
         }
     }
 
-
     private void role(@Nullable String arn) {
         if (arn == null) {
-            error("FIELD_REQUIRED", Field.NODE_ROLE, "Creating this group takes a nodeRole.",
+            error(
+                    "FIELD_REQUIRED",
+                    Field.NODE_ROLE,
+                    "Creating this group takes a nodeRole.",
                     "Add nodeRole to it or to nodegroupDefaults. For an eksctl file, pass --node-role.");
         } else {
-            RoleCheck.passed(world, group.id(), Field.NODE_ROLE, arn, Optional.of("ec2.amazonaws.com"), false, findings);
+            RoleCheck.passed(
+                    world, group.id(), Field.NODE_ROLE, arn, Optional.of("ec2.amazonaws.com"), false, findings);
         }
     }
 
@@ -122,7 +132,6 @@ final class Preflight {
         }
     }
 
-
     /** A spec that passes the quota by itself was warned of offline. */
     private void quota() {
         Set<ResourceId> others = new HashSet<>();
@@ -130,9 +139,13 @@ final class Preflight {
         others.remove(group.id());
         List<Live> existing = world.live().all(ResourceKind.NODEGROUP);
         existing.forEach(live -> others.remove(world.nameOf(live)));
-        if (existing.size() + others.size() >= DEFAULT_GROUP_QUOTA && world.spec().nodegroups().size() <= DEFAULT_GROUP_QUOTA) {
-            findings.accept(Finding.warning("QUOTA", world.spec().id(),
-                    "The cluster would have more than " + DEFAULT_GROUP_QUOTA + " node groups, the default quota. An old group counts until it is gone.",
+        if (existing.size() + others.size() >= DEFAULT_GROUP_QUOTA
+                && world.spec().nodegroups().size() <= DEFAULT_GROUP_QUOTA) {
+            findings.accept(Finding.warning(
+                    "QUOTA",
+                    world.spec().id(),
+                    "The cluster would have more than " + DEFAULT_GROUP_QUOTA
+                            + " node groups, the default quota. An old group counts until it is gone.",
                     "Check the account's quota in Service Quotas."));
         }
     }

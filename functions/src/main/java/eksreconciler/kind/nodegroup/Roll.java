@@ -40,15 +40,19 @@ final class Roll {
     void propose(Proposals out) {
         KubernetesVersion declared = images.declaredVersion().orElse(current);
         KubernetesVersion target = live.customAmi() ? current : target(declared, out);
-        Fields.Builder wanted = Fields.builder().put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null));
+        Fields.Builder wanted = Fields.builder()
+                .put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null));
         if (live.customAmi()) {
             refuseVersions(out);
         } else {
-            wanted.put(Field.VERSION, target).put(Field.RELEASE, release(target, out::add).orElse(null));
+            wanted.put(Field.VERSION, target)
+                    .put(Field.RELEASE, release(target, out::add).orElse(null));
         }
         List<Change> changes = Change.all(Change.toward(wanted.build(), live.fields()), Risk.DISRUPTIVE);
         // The control plane is about to move and the group with it, so one roll afterwards does for both.
-        boolean rollsLater = current.equals(cluster) && declared.after(cluster) && world.finalVersion().after(cluster);
+        boolean rollsLater = current.equals(cluster)
+                && declared.after(cluster)
+                && world.finalVersion().after(cluster);
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -75,22 +79,28 @@ final class Roll {
     private Optional<Finding> unreachable(KubernetesVersion declared) {
         if (declared.after(world.finalVersion())) {
             // Beside a top-level version, the offline rules have seen this.
-            return Optional.of(Finding.error("VERSION_AHEAD_OF_CLUSTER", group.id(),
+            return Optional.of(Finding.error(
+                            "VERSION_AHEAD_OF_CLUSTER",
+                            group.id(),
                             "Nodes cannot run " + declared + " under a control plane on " + cluster + ".",
                             "Set the spec's top-level version too."))
                     .filter(any -> world.spec().version() == null);
         }
         if (current.after(declared)) {
-            return Optional.of(Finding.warning("NODEGROUP_AHEAD", group.id(),
+            return Optional.of(Finding.warning(
+                    "NODEGROUP_AHEAD",
+                    group.id(),
                     "It runs " + current + ", ahead of the spec's " + declared + ". It is never rolled back.",
                     "Raise the version in the spec."));
         }
         if (declared.after(current) && cluster.after(declared)) {
-            String message = "It runs " + current + ", and EKS can move it only to the cluster's " + cluster + ", not to " + declared + ".";
+            String message = "It runs " + current + ", and EKS can move it only to the cluster's " + cluster
+                    + ", not to " + declared + ".";
             String fix = "Set the version to \"" + cluster + "\".";
-            return Optional.of(group.version() == null
-                    ? Finding.warning("VERSION_UNREACHABLE", group.id(), message, fix)
-                    : Finding.error("VERSION_UNREACHABLE", group.id(), message, fix));
+            return Optional.of(
+                    group.version() == null
+                            ? Finding.warning("VERSION_UNREACHABLE", group.id(), message, fix)
+                            : Finding.error("VERSION_UNREACHABLE", group.id(), message, fix));
         }
         return Optional.empty();
     }
@@ -99,13 +109,15 @@ final class Roll {
     private Optional<String> release(KubernetesVersion target, Consumer<Finding> findings) {
         boolean mayBeBehind = "latest".equals(group.releaseVersion()) && target.equals(current);
         return images.release(target, Optional.of(live), findings)
-                .filter(release -> !mayBeBehind || Versions.compare(release, live.fields().text(Field.RELEASE)) >= 0);
+                .filter(release ->
+                        !mayBeBehind || Versions.compare(release, live.fields().text(Field.RELEASE)) >= 0);
     }
 
     /** An omitted release means the newest and an omitted template version the default, so both are always spelled out. */
     private Step step(List<Change> changes, KubernetesVersion target) {
         Fields after = Change.apply(changes, Surge.without(world, group, live));
-        boolean newestRelease = !target.equals(current) && release(target, finding -> {}).isEmpty();
+        boolean newestRelease =
+                !target.equals(current) && release(target, finding -> {}).isEmpty();
         Optional<Need> force = Optional.of(Need.force(group.id(), live)).filter(world::approved);
         UpdateNodegroupVersionRequest request = UpdateNodegroupVersionRequest.builder()
                 .clusterName(world.cluster())
@@ -123,7 +135,9 @@ final class Roll {
                 .needing(force)
                 .affecting(after.number(Field.DESIRED_SIZE), atATime(after))
                 .checking(findings -> RollCheck.check(world, group, live, after, findings))
-                .checking(findings -> force.ifPresent(need -> findings.accept(Finding.warning("FORCED_ROLL", group.id(),
+                .checking(findings -> force.ifPresent(need -> findings.accept(Finding.warning(
+                        "FORCED_ROLL",
+                        group.id(),
                         "Pods that a disruption budget protects are deleted after 15 minutes.",
                         "Leave the force approval out to honour budgets."))));
     }

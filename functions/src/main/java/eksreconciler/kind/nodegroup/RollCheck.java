@@ -16,8 +16,12 @@ import java.util.function.Consumer;
 /** What EKS would refuse about a roll. */
 final class RollCheck {
     /** The health issues beside which EKS still starts a roll. */
-    private static final Set<String> TOLERATED = Set.of("AsgInstanceLaunchFailures", "InstanceLimitExceeded",
-            "InsufficientFreeAddresses", "ClusterUnreachable", "Ec2LaunchTemplateVersionMismatch");
+    private static final Set<String> TOLERATED = Set.of(
+            "AsgInstanceLaunchFailures",
+            "InstanceLimitExceeded",
+            "InsufficientFreeAddresses",
+            "ClusterUnreachable",
+            "Ec2LaunchTemplateVersionMismatch");
 
     private RollCheck() {}
 
@@ -28,22 +32,32 @@ final class RollCheck {
                 && after.text(Field.VERSION).equals(live.fields().text(Field.VERSION));
         String running = live.fields().text(Field.RELEASE);
         if (comparable && Versions.compare(after.text(Field.RELEASE), running) < 0) {
-            findings.accept(Finding.error("RELEASE_BACKWARDS", group.id(),
-                    "It runs the release " + running + ", and EKS does not go back to " + after.get(Field.RELEASE) + ".",
-                    "Declare the release that it runs or a later one. To go back, add a group under a new name.").at(Field.RELEASE));
+            findings.accept(Finding.error(
+                            "RELEASE_BACKWARDS",
+                            group.id(),
+                            "It runs the release " + running + ", and EKS does not go back to "
+                                    + after.get(Field.RELEASE) + ".",
+                            "Declare the release that it runs or a later one. To go back, add a group under a new name.")
+                    .at(Field.RELEASE));
         }
     }
 
     /** A failed roll can leave an issue on a group that stays ACTIVE, and only another roll clears that. */
     private static void health(ResourceId id, Live live, Consumer<Finding> findings) {
-        List<Problem> blocking = live.issues().stream().filter(issue -> !TOLERATED.contains(issue.code())).toList();
+        List<Problem> blocking = live.issues().stream()
+                .filter(issue -> !TOLERATED.contains(issue.code()))
+                .toList();
         if (!live.is(Live.DEGRADED) || blocking.isEmpty()) {
             return;
         }
         boolean hopeless = blocking.stream().anyMatch(issue -> issue.code().equals("Ec2LaunchTemplateNotFound"));
-        findings.accept(Finding.error("ROLL_REFUSED", id,
+        findings.accept(Finding.error(
+                "ROLL_REFUSED",
+                id,
                 "EKS refuses to roll a group with these health issues. " + Problem.describe(blocking),
-                (hopeless ? "A deleted launch template cannot be brought back, so" : "Fix them first. If that cannot be done,")
+                (hopeless
+                                ? "A deleted launch template cannot be brought back, so"
+                                : "Fix them first. If that cannot be done,")
                         + " add a group under a new name and delete this one."));
     }
 }

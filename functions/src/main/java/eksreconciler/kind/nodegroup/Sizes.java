@@ -36,7 +36,9 @@ final class Sizes {
         List<Change> changes = new ArrayList<>();
         for (Change change : Change.toward(declared, live)) {
             boolean lower = declared.number(change.field()) < live.number(change.field());
-            if (!change.autoscaled() || Boolean.TRUE.equals(group.manageDesiredSize()) || (!lower && raiseAsked(change))) {
+            if (!change.autoscaled()
+                    || Boolean.TRUE.equals(group.manageDesiredSize())
+                    || (!lower && raiseAsked(change))) {
                 changes.add(lower ? change.with(Risk.DISRUPTIVE) : change);
             } else if (!declared.text(Field.DESIRED_SIZE).equals(previous.text(Field.DESIRED_SIZE))) {
                 findings.accept(kept(change));
@@ -53,8 +55,10 @@ final class Sizes {
         if (clamped == desired || !Change.touch(changes, "scalingConfig.")) {
             return changes;
         }
-        Change clamp = new Change(Field.DESIRED_SIZE, live.get(Field.DESIRED_SIZE), Integer.toString(clamped), Risk.NONE);
-        return Stream.concat(changes.stream().filter(change -> !change.autoscaled()), Stream.of(clamp)).toList();
+        Change clamp =
+                new Change(Field.DESIRED_SIZE, live.get(Field.DESIRED_SIZE), Integer.toString(clamped), Risk.NONE);
+        return Stream.concat(changes.stream().filter(change -> !change.autoscaled()), Stream.of(clamp))
+                .toList();
     }
 
     private boolean raiseAsked(Change change) {
@@ -74,19 +78,28 @@ final class Sizes {
         Optional<AtMost> broken = rules.stream()
                 .filter(rule -> after.number(rule.lower()) > after.number(rule.upper()))
                 .findFirst();
-        broken.filter(rule -> declared.has(rule.lower()) != declared.has(rule.upper())).ifPresent(rule -> {
-            String ours = declared.has(rule.lower()) ? rule.lower() : rule.upper();
-            String theirs = declared.has(rule.lower()) ? rule.upper() : rule.lower();
-            findings.accept(Finding.error("INVALID_SIZE", group.id(),
-                    ours + " " + after.get(ours) + " does not fit " + theirs + ", which is " + after.get(theirs) + " in EKS.",
-                    "Declare " + theirs + " too.").at(ours));
-        });
+        broken.filter(rule -> declared.has(rule.lower()) != declared.has(rule.upper()))
+                .ifPresent(rule -> {
+                    String ours = declared.has(rule.lower()) ? rule.lower() : rule.upper();
+                    String theirs = declared.has(rule.lower()) ? rule.upper() : rule.lower();
+                    findings.accept(Finding.error(
+                                    "INVALID_SIZE",
+                                    group.id(),
+                                    ours + " " + after.get(ours) + " does not fit " + theirs + ", which is "
+                                            + after.get(theirs) + " in EKS.",
+                                    "Declare " + theirs + " too.")
+                            .at(ours));
+                });
         return broken.isEmpty();
     }
 
     private Finding kept(Change change) {
-        return Finding.note("DESIRED_SIZE_KEPT", group.id(),
-                "desiredSize " + change.to() + " is not applied: the group is at " + change.from() + ", and that size belongs to the autoscaler.",
-                "To set it from the spec, add manageDesiredSize: true.").at(Field.DESIRED_SIZE);
+        return Finding.note(
+                        "DESIRED_SIZE_KEPT",
+                        group.id(),
+                        "desiredSize " + change.to() + " is not applied: the group is at " + change.from()
+                                + ", and that size belongs to the autoscaler.",
+                        "To set it from the spec, add manageDesiredSize: true.")
+                .at(Field.DESIRED_SIZE);
     }
 }

@@ -26,7 +26,9 @@ final class Surge {
         }
         return fields.toBuilder()
                 .put(Field.MAX_SIZE, usualMax)
-                .put(Field.DESIRED_SIZE, Math.max(fields.number(Field.MIN_SIZE), fields.number(Field.DESIRED_SIZE) - surge))
+                .put(
+                        Field.DESIRED_SIZE,
+                        Math.max(fields.number(Field.MIN_SIZE), fields.number(Field.DESIRED_SIZE) - surge))
                 .build();
     }
 

@@ -31,15 +31,22 @@ final class TemplateCheck {
         if (customAmi && group.amiType() != null && !group.amiType().equals("CUSTOM")) {
             findings.accept(notWithCustomAmi(group.id(), Field.AMI_TYPE));
         }
-        if (customAmi && (Shapes.template(sent).isEmpty() || template.filter(found -> found.imageId() == null).isPresent())) {
-            conflict(Field.AMI_TYPE,
+        if (customAmi
+                && (Shapes.template(sent).isEmpty()
+                        || template.filter(found -> found.imageId() == null).isPresent())) {
+            conflict(
+                    Field.AMI_TYPE,
                     "A custom AMI comes from a launch template, and this group has none that names an AMI.",
                     "Declare a launchTemplate with the AMI, or use one of EKS's AMI types.");
         }
         // A successor inherits the old group's template, which the offline rules cannot see.
         if (template.isPresent() && group.launchTemplate() == null) {
-            Stream.of(Field.DISK_SIZE, Field.SSH_KEY).filter(sent::has).forEach(field ->
-                    conflict(field, "The group has a launch template, so EKS takes no " + field + ".", "Set that in the template."));
+            Stream.of(Field.DISK_SIZE, Field.SSH_KEY)
+                    .filter(sent::has)
+                    .forEach(field -> conflict(
+                            field,
+                            "The group has a launch template, so EKS takes no " + field + ".",
+                            "Set that in the template."));
         }
         return template.map(Catalog.Template::instanceType).stream().toList();
     }
@@ -47,22 +54,34 @@ final class TemplateCheck {
     /** Returns the instance type that the template names, if it does. */
     List<String> roll(Fields after, boolean customAmi) {
         Optional<Catalog.Template> template = read(after);
-        template.filter(found -> (found.imageId() != null) != customAmi).ifPresent(found -> conflict(Field.TEMPLATE_VERSION,
-                name(found) + (customAmi ? " names no AMI" : " names an AMI") + ", and EKS cannot switch a group between its own AMIs and a custom one.",
-                "Use a template version that keeps to one of them, or declare the new amiType, which replaces the group."));
+        template.filter(found -> (found.imageId() != null) != customAmi)
+                .ifPresent(
+                        found -> conflict(
+                                Field.TEMPLATE_VERSION,
+                                name(found) + (customAmi ? " names no AMI" : " names an AMI")
+                                        + ", and EKS cannot switch a group between its own AMIs and a custom one.",
+                                "Use a template version that keeps to one of them, or declare the new amiType, which replaces the group."));
         return template.map(Catalog.Template::instanceType).stream().toList();
     }
 
     static Finding notFound(ResourceId id, NodegroupSpec.Template template) {
-        return Finding.error("TEMPLATE_NOT_FOUND", id,
-                "EC2 has no version " + Objects.requireNonNullElse(template.version(), "$Default") + " of the launch template "
-                        + (template.name() == null ? template.id() : template.name()) + ".",
-                "Check the name and version against: aws ec2 describe-launch-template-versions").at(Field.TEMPLATE_VERSION);
+        return Finding.error(
+                        "TEMPLATE_NOT_FOUND",
+                        id,
+                        "EC2 has no version " + Objects.requireNonNullElse(template.version(), "$Default")
+                                + " of the launch template "
+                                + (template.name() == null ? template.id() : template.name()) + ".",
+                        "Check the name and version against: aws ec2 describe-launch-template-versions")
+                .at(Field.TEMPLATE_VERSION);
     }
 
     static Finding notWithCustomAmi(ResourceId id, String field) {
-        return Finding.error("TEMPLATE_CONFLICT", id, "The launch template names an AMI, so EKS takes no " + field + ".",
-                "Leave " + field + " out.").at(field);
+        return Finding.error(
+                        "TEMPLATE_CONFLICT",
+                        id,
+                        "The launch template names an AMI, so EKS takes no " + field + ".",
+                        "Leave " + field + " out.")
+                .at(field);
     }
 
     private Optional<Catalog.Template> read(Fields fields) {
@@ -70,16 +89,20 @@ final class TemplateCheck {
             return Optional.empty();
         }
         Optional<Catalog.Template> found = Shapes.template(fields)
-                .flatMap(named -> world.catalog().launchTemplate(named).orReport(findings, notFound(group.id(), named)));
+                .flatMap(
+                        named -> world.catalog().launchTemplate(named).orReport(findings, notFound(group.id(), named)));
         found.ifPresent(template -> {
             if (!template.forbidden().isEmpty()) {
-                conflict(Field.TEMPLATE_VERSION,
+                conflict(
+                        Field.TEMPLATE_VERSION,
                         name(template) + " sets " + String.join(" and ", template.forbidden()) + ", which EKS refuses.",
                         "Make a version without that.");
             }
             if (template.instanceType() != null && fields.has(Field.INSTANCE_TYPES)) {
-                conflict(group.instanceTypes() == null ? Field.TEMPLATE_VERSION : Field.INSTANCE_TYPES,
-                        name(template) + " names the instance type " + template.instanceType() + ", and the group has instanceTypes.",
+                conflict(
+                        group.instanceTypes() == null ? Field.TEMPLATE_VERSION : Field.INSTANCE_TYPES,
+                        name(template) + " names the instance type " + template.instanceType()
+                                + ", and the group has instanceTypes.",
                         "Keep only one of them.");
             }
         });
@@ -91,6 +114,7 @@ final class TemplateCheck {
     }
 
     private void conflict(String field, String message, String fix) {
-        findings.accept(Finding.error("TEMPLATE_CONFLICT", group.id(), message, fix).at(field));
+        findings.accept(
+                Finding.error("TEMPLATE_CONFLICT", group.id(), message, fix).at(field));
     }
 }

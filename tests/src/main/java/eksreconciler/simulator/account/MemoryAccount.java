@@ -14,7 +14,7 @@ import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 public final class MemoryAccount implements Account {
     record Role(String arn, List<String> trustedServices) {}
 
-public static final String VPC = "vpc-0a1b2c3d";
+    public static final String VPC = "vpc-0a1b2c3d";
     public static final List<String> SUBNETS = List.of("subnet-0a1b2c3d", "subnet-0e4f5a6b");
     public static final String CLUSTER_ROLE = Arns.role("cluster");
     public static final String NODE_ROLE = Arns.role("nodes");
@@ -48,13 +48,13 @@ public static final String VPC = "vpc-0a1b2c3d";
     }
 
     /** A role that both nodes and pods may assume. */
-public void addRole(String roleArn) {
-addRole(roleArn, List.of("ec2.amazonaws.com", "pods.eks.amazonaws.com"));
-}
+    public void addRole(String roleArn) {
+        addRole(roleArn, List.of("ec2.amazonaws.com", "pods.eks.amazonaws.com"));
+    }
 
-public synchronized void addRole(String roleArn, List<String> trustedServices) {
-roles.put(Arns.lastSegment(roleArn), new Role(roleArn, trustedServices));
-}
+    public synchronized void addRole(String roleArn, List<String> trustedServices) {
+        roles.put(Arns.lastSegment(roleArn), new Role(roleArn, trustedServices));
+    }
 
     public synchronized void removeRole(String roleArn) {
         roles.remove(Arns.lastSegment(roleArn));
