@@ -44,6 +44,7 @@ public final class ApplyTask {
     private String send(String execution, Flow.Send send) {
         Ledger ledger = ports.open(send.cluster());
         ledger.fence(Slot.LEASE);
+ ledger.fence(Slot.PAUSE);
         Optional<ResourceRecord> found = ledger.get(Slot.of(send.resource()));
         Operation operation = found.map(ResourceRecord::operation).orElse(null);
         if (ledger.get(Slot.LEASE).filter(lease -> lease.heldBy(execution)).isEmpty()
@@ -58,7 +59,8 @@ public final class ApplyTask {
         Operation sending = operation.sending(ports.now().plus(SEND_DEADLINE));
         ledger.put(found.get().with(sending));
         ledger.commit();
-
+        // A pause stops new sends, and must not stop this one's answer from being stored.
+        ledger.unfence(Slot.PAUSE);
         Eks.Answer answer = ports.eks().send(operation.intent(), operation.token());
         Instant now = ports.now();
         String line;

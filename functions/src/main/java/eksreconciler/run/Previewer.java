@@ -197,8 +197,8 @@ public final class Previewer {
                             + ": the spec, EKS or an alias has changed, or someone applied meanwhile.",
                     "Plan again, review it, and apply with the new id."));
         }
-        findings.addAll(Views.health(world));
-        List<StepView> steps = new ArrayList<>(Views.running(world));
+        findings.addAll(Health.findings(world));
+        List<StepView> steps = new ArrayList<>(StepViews.running(world));
         int running = steps.size();
         preview.steps()
                 .forEach(step -> steps.add(
@@ -224,7 +224,7 @@ public final class Previewer {
                 rejected ? Result.rejection(findings) : summary,
                 steps,
                 located(request, findings),
-                Views.resources(world, new Plan(pending, moving, List.of(), Map.of())),
+                ResourceViews.of(world, new Plan(pending, moving, List.of(), Map.of())),
                 false,
                 null);
     }

@@ -111,34 +111,12 @@ final class Turn {
 
     private Flow plan(Settler.Round round, Optional<Sight> sight) {
         Map<ResourceId, Optional<Live>> fresh = new TreeMap<>(round.readings());
-        if (sight.isPresent()) {
-            Set<ResourceId> unread = new TreeSet<>(sight.get().moving());
-            unread.removeIf(
-                    id -> ledger.get(Slot.of(id)).map(ResourceRecord::operation).isPresent());
-            // Each pass reads what it is about to change, which may show that something else is ready.
-            while (!unread.contains(sight.get().live().clusterId())) {
-                unread.removeAll(fresh.keySet());
-                fresh.putAll(observer.describe(ledger.cluster(), unread));
-                Observation live = sight.get().live().with(fresh);
-                if (live.find(live.clusterId()).filter(managed()::is).isEmpty()) {
-                    break;
-                }
-                World world = world(live, sight.get().catalog(), round);
-                Plan plan = ports.planner().next(world);
-                if (!plan.active()
-                        || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
-                    break;
-                }
-                unread = plan.ready().stream()
-                        .limit(Intents.MOST_AT_ONCE)
-                        .map(Step::target)
-                        .filter(id -> !fresh.containsKey(id))
-                        .collect(Collectors.toCollection(TreeSet::new));
-                if (unread.isEmpty()) {
-                    return act(world, plan, round, Map.of());
-                }
-            }
-        }
+        return sight.flatMap(last -> new Glance(ports, ledger, last, fresh).plan(live -> world(live, last.catalog(), round)))
+                .map(planned -> act(planned.world(), planned.plan(), round, Map.of()))
+                .orElseGet(() -> planOnAFullRead(round, fresh));
+    }
+
+    private Flow planOnAFullRead(Settler.Round round, Map<ResourceId, Optional<Live>> fresh) {
         Generation generation = ledger.get(Slot.SPEC).orElseThrow();
         Optional<Observation> live = observer.read(generation.spec(), ledger, fresh)
                 .filter(found -> managed().is(found.cluster()));

@@ -57,18 +57,6 @@ final class Views {
                 null);
     }
 
-    static List<StepView> running(World world) {
-        return StepViews.running(world);
-    }
-
-    static List<Finding> health(World world) {
-        return Health.findings(world);
-    }
-
-    static List<ResourceView> resources(World world, Plan plan) {
-        return ResourceViews.of(world, plan);
-    }
-
     private static String summary(Outcome outcome, Plan plan, List<HistoryEntry> done) {
         long succeeded = done.stream().filter(HistoryEntry::succeeded).count();
         String work = succeeded == 0 ? "" : " " + Text.count(succeeded, "step") + " done.";

@@ -1,5 +1,6 @@
 package eksreconciler.simulation;
 
+import java.util.function.Consumer;
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Eks;
@@ -20,17 +21,22 @@ final class Chaos {
     static final Duration LONGEST_READ_LAG = Duration.ofSeconds(4);
 
     private static final int MOST_NESTED = 3;
+ private static final int MOST_INTERRUPTIONS = 3;
 
     private final Stack stack;
     private final Dice dice;
     private final Set<Hazard> hazards;
     private final Trace trace;
     private final double rate;
+ private final Consumer<Functions.Site> interloper;
     private Instant outageEnds = Instant.MIN;
     private boolean over;
     private int nested;
+ private int interruptions;
 
-    Chaos(Stack stack, Dice dice, Set<Hazard> hazards, Trace trace) {
+    /** {@code interloper} makes someone else act just before a write. */
+ Chaos(Stack stack, Dice dice, Set<Hazard> hazards, Trace trace, Consumer<Functions.Site> interloper) {
+ this.interloper = interloper;
         this.stack = stack;
         this.dice = dice;
         this.hazards = hazards;
@@ -81,6 +87,9 @@ final class Chaos {
         if (over || site.port() == Catalog.class) {
             return call.get();
         }
+        if (site.writes() && nested < MOST_NESTED && interruptions < MOST_INTERRUPTIONS && dice.chance(isDelicate(site) ? 0.3 : 0.02)) {
+            interlope(site);
+        }
         if (stack.scheduler.instant().isBefore(outageEnds)) {
             return Fault.LOST_REQUEST.strike(stack, site, call, Duration.ZERO);
         }
@@ -103,6 +112,20 @@ final class Chaos {
         } finally {
             nested--;
         }
+    }
+
+    /** The moments at which the lease changes hands or a call goes out are too brief for chance timing to hit. */
+    private static boolean isDelicate(Functions.Site site) {
+        return site.port() == Eks.class || Set.of("Report", "HandOver").contains(site.invocation().task());
+    }
+
+    private void interlope(Functions.Site site) {
+        trace.note(() -> site.invocation() + ": is held up before " + site);
+        interruptions++;
+        nested++;
+        interloper.accept(site);
+        stack.scheduler.runFor(Duration.ofSeconds(1));
+        nested--;
     }
 
     private @Nullable Object stall(Functions.Site site, Supplier<@Nullable Object> call) {

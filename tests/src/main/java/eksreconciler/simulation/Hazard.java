@@ -28,6 +28,11 @@ enum Hazard {
     /** Blocked rolls, failed creates, updates and deletes. */
     FAILING_OPERATIONS;
 
+    /** Whether it is one act, which can be aimed at a moment. */
+    boolean sudden() {
+        return this == SWEEPS || this == TWO_PEOPLE || this == STOPS || this == PAUSES || this == CONSOLE_EDITS;
+    }
+
     static Set<Hazard> randomSubset(Random random) {
         Set<Hazard> subset = EnumSet.noneOf(Hazard.class);
         for (Hazard hazard : values()) {

@@ -1,5 +1,6 @@
 package eksreconciler.simulation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import software.amazon.awssdk.services.eks.model.LogSetup;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.Reality;
@@ -90,6 +91,14 @@ final class Outsiders {
                 default -> change(console, thing);
             }
         });
+    }
+
+    /** Gets in first with the name that a create call is about to use. */
+    void createNamesake(JsonNode request) {
+        Edits.RESOURCES.stream()
+                .filter(resource -> request.valueStream().anyMatch(value -> resource.endsWith("/" + value.asText())))
+                .findFirst()
+                .ifPresent(resource -> meddle(resource, () -> create(eks.eks(), resource)));
     }
 
     static void delete(EksClient console, Thing thing) {

@@ -30,6 +30,9 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "Replays one seed, and prints its trace.")
     private @Nullable Long seed;
 
+    @Option(names = "--without-safeguards", description = "Removes each safeguard in turn, and reports the first seed that notices.")
+    private boolean withoutSafeguards;
+
     @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
     boolean help;
 
@@ -41,6 +44,9 @@ public final class Simulate implements Callable<Integer> {
     public Integer call() {
         if (seeds < 1 || threads < 1 || threads > 1024) {
             throw new CommandLine.ParameterException(new CommandLine(this), "--seeds must be at least 1, and --threads from 1 to 1024.");
+        }
+        if (withoutSafeguards) {
+            return Sabotage.report(from, seeds, threads) ? 0 : 1;
         }
         return seed == null ? many() : replay(seed);
     }

@@ -1,5 +1,7 @@
 package eksreconciler.simulation;
 
+import eksreconciler.plan.Intent;
+import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
@@ -36,7 +38,8 @@ public final class Simulation {
     private final Stack stack;
     private final Dice dice;
     private final Set<Hazard> hazards;
-    private final Trace trace;
+    private final Set<Quirk> quirks;
+ private final Trace trace;
     private final Chaos chaos;
     private final Oracle oracle;
     private final People people;
@@ -49,9 +52,10 @@ public final class Simulation {
         stack = new Stack(seeds.nextLong());
         dice = new Dice(new Random(seeds.nextLong()));
         hazards = Hazard.randomSubset(dice.random());
-        trace = new Trace(stack, traced);
+        quirks = Quirk.randomSubset(dice.random());
+ trace = new Trace(stack, traced);
         arrange(stack.simulator);
-        chaos = new Chaos(stack, dice, hazards, trace);
+        chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
         chaos.start();
         oracle = new Oracle(stack, trace);
         people = new People(stack, dice, trace, oracle.requests);
@@ -80,7 +84,7 @@ public final class Simulation {
     }
 
     private void arrange(Simulator eks) {
-        Set<Quirk> quirks = Quirk.randomSubset(dice.random());
+        
         trace.note(() -> "hazards " + hazards + "\nquirks " + quirks);
         eks.setQuirks(quirks);
         for (Activity activity : Activity.values()) {
@@ -98,12 +102,10 @@ public final class Simulation {
         Duration length = Duration.ZERO;
         for (int applies = 2 + dice.below(3); applies > 0; applies--) {
             stack.scheduler.after(length, people::applyAnEdit);
-            if (hazards.contains(Hazard.TWO_PEOPLE) && dice.chance(0.4)) {
-                stack.scheduler.after(length.plus(dice.upTo(3)), dice.chance(0.7) ? people::applyAnEdit : people::reconcile);
-            }
+            
             for (Hazard hazard : hazards) {
                 for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.SWEEPS ? 3 : 2); times > 0; times--) {
-                    stack.scheduler.after(length.plus(dice.upTo(50)).plusMillis(1), () -> strike(hazard));
+                    stack.scheduler.after(length.plus(dice.upTo(hazard == Hazard.TWO_PEOPLE ? 3 : 50)).plusMillis(1), () -> strike(hazard));
                 }
             }
             length = length.plusSeconds(1).plus(dice.upTo(120));
@@ -111,8 +113,24 @@ public final class Simulation {
         stack.scheduler.runFor(length.plusSeconds(60));
     }
 
+    private void interlope(Functions.Site site) {
+        if (hazards.contains(Hazard.CONSOLE_EDITS) && site.arguments().get(0) instanceof Intent intent && intent.call().creates()) {
+            outsiders.createNamesake(intent.request());
+        } else {
+            List<Hazard> sudden = hazards.stream().filter(Hazard::sudden).toList();
+            strike(sudden.isEmpty() ? Hazard.SWEEPS : dice.pick(sudden));
+        }
+    }
+
     private void strike(Hazard hazard) {
         switch (hazard) {
+            case TWO_PEOPLE -> {
+                if (dice.chance(0.7)) {
+                    people.applyAnEdit();
+                } else {
+                    people.reconcile();
+                }
+            }
             case OUTAGES -> chaos.outage();
             case THROTTLING -> chaos.throttleWrites();
             case SWEEPS -> stack.queue.send(Stack.SCHEDULED_EVENT);
@@ -159,9 +177,16 @@ public final class Simulation {
         Result preview = finish(people.apply(wish, approvals, true));
         int before = oracle.writes();
         Result result = finish(people.apply(wish, approvals, false));
+        if (result.text().contains("cannot be downgraded")) {
+            // Whether EKS allows that is a quirk, which no preview can know.
+            oracle.atRest(false);
+            return;
+        }
         Invariant.SETTLES.require(result.outcome() == Outcome.CONVERGED, () -> "the last apply ended: " + result.text());
+        // So is whether it repairs a failed add-on in place.
+        boolean refusedRepair = quirks.contains(Quirk.FAILED_ADDON_CREATE_REFUSES_UPDATE) && preview.steps().stream().anyMatch(step -> step.action() == Action.REPAIR);
         Invariant.AS_PREVIEWED.require(
-                steps(preview).equals(steps(result)) && oracle.writes() - before == preview.steps().size(),
+                refusedRepair || (steps(preview).equals(steps(result)) && oracle.writes() - before == preview.steps().size()),
                 () -> "previewed " + steps(preview) + ", but took " + steps(result) + " in " + (oracle.writes() - before) + " writes");
         if (!preview.steps().isEmpty()) {
             int settled = oracle.writes();

@@ -174,7 +174,6 @@ class NodegroupFailuresTest extends Scenario {
 
     @Test
     void aNodeRoleThatEksCannotSeeYetIsWaitedFor() {
-        eks.setQuirks(Set.of());
         eks.hideRole(MemoryAccount.NODE_ROLE, Duration.ofSeconds(20));
 
         Result result = apply("nodegroups: [{name: workers}]");

@@ -70,6 +70,10 @@ final class Poll {
     private State inDoubt() {
         Operation.Refusal refusal = open.progress().refusal();
         Instant deadline = open.progress().deadline();
+        // Until then the call may still be on its way, so even an effect that looks like its own proves nothing.
+        if (refusal == null && deadline != null && now.isBefore(deadline)) {
+            return new Open(open);
+        }
         // A refusal speaks only for its own send: it may be the answer to an earlier one that landed.
         boolean mayHaveLanded = open.sends() > 1 || (deadline != null && refusal == null);
         Optional<Operation.Start> found = mayHaveLanded ? evidence() : Optional.empty();
@@ -82,9 +86,7 @@ final class Poll {
                     ? follow(new Operation.Start(now, null, now))
                     : new Failed(open, diagnosis, Optional.empty());
         }
-        if (deadline != null && now.isBefore(deadline)) {
-            return new Open(open);
-        }
+        
         return open.sends() < MOST_SENDS
                 ? new Lapsed()
                 : new Failed(open, Failures.unanswered(open.sends()), Optional.empty());

@@ -144,6 +144,10 @@ public final class Ledger {
         fences.add(slot.key());
     }
 
+    public void unfence(Slot<?> slot) {
+        fences.remove(slot.key());
+    }
+
     /** Every later commit also rewrites this slot, so of two tasks that read the same state only one can write. */
     public <T> void serialiseOn(Slot<T> slot) {
         beforeCommit = () -> put(slot, get(slot).orElseThrow());

@@ -92,7 +92,8 @@ final class ConsentRules implements Witness.Rules {
         JsonNode request = SdkJson.write(call.request());
         Standing standing = Objects.requireNonNull(standings.get(token));
         Thing thing = (operation.startsWith("Create") ? Reality.of(stack.simulator) : before).find(resource).orElseThrow();
-        Invariant.ONLY_OURS.require(!request.toString().contains(Meddling.THEIR_KEY), () -> operation + " names someone else's key: " + request);
+        // A successor takes over what others set on the group that it replaces.
+Invariant.ONLY_OURS.require(operation.startsWith("Create") || !request.toString().contains(Meddling.THEIR_KEY), () -> operation + " names someone else's key: " + request);
         Invariant.RESTRAINED.require(
                 !standing.done().contains(Thing.declaredAs(resource)) || !risky(operation, request, thing) || stillborn.contains(thing.arn()),
                 () -> "nobody asked for " + operation + " " + request);

@@ -37,9 +37,12 @@ public final class OperationRules implements Witness.Rules {
     private final Witness witness;
     private final Meddling meddling;
     private final Trace trace;
+ private final boolean faithful;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
 
-    public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace) {
+    /** EKS is {@code faithful} if nothing but the recorded meddling can undo a call or hide its effect. */
+ public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace, boolean faithful) {
+ this.faithful = faithful;
         this.stack = stack;
         this.witness = witness;
         this.meddling = meddling;
@@ -92,7 +95,7 @@ public final class OperationRules implements Witness.Rules {
         return Objects.requireNonNull(attempts.get(token)).resource;
     }
 
-    List<String> openOn() {
+    public List<String> openOn() {
         return attempts.values().stream().filter(attempt -> attempt.open).map(attempt -> attempt.resource).toList();
     }
 
@@ -117,6 +120,8 @@ public final class OperationRules implements Witness.Rules {
                 .getValueForField("update", Update.class)
                 .flatMap(started -> stack.simulator.truth().update(attempt.cluster, started.id()));
         Invariant.ONCE.require(!code.equals("Dropped") && !code.equals("NoAnswer"), () -> what + " landed, and was closed as if it had not");
+        // Left alone, the simulator does all that it has accepted, and shows it in time.
+        Invariant.ONCE.require(!code.equals("DidNotTake") || !faithful, () -> what + " took effect, and was recorded as if it had not");
         update.map(Update::status).ifPresent(status -> Invariant.ONCE.require(
                 status == (code.isEmpty() || code.equals("DidNotTake") ? UpdateStatus.SUCCESSFUL : UpdateStatus.FAILED),
                 () -> what + " is " + status + ", and was recorded as " + (code.isEmpty() ? "a success" : code)));

@@ -48,7 +48,7 @@ public final class Oracle implements Witness.Rules {
         witness = new Witness(stack);
         LeaseRules unusedLease = new LeaseRules(stack, witness, trace);
         WakeRules unusedWakes = new WakeRules(stack, witness);
-        operations = new OperationRules(stack, witness, meddling, trace);
+        operations = new OperationRules(stack, witness, meddling, trace, true);
         consent = new ConsentRules(stack, witness, requests, meddling, operations);
         witness.tell(this);
     }
@@ -104,7 +104,7 @@ public final class Oracle implements Witness.Rules {
                     converged(by);
                 }
             } else if (edit.after().at("/operation/progress/deadline").isTextual() && !edit.before().at("/operation/progress/deadline").isTextual()) {
-                // A pause takes no lease, so it cannot stop a send whose task has already looked.
+                
                 JsonNode pause = witness.item(Wish.NAME, "state#pause");
                 Invariant.RESTRAINED.require(pause.isMissingNode(), () -> by + " sends during a pause");
                 Invariant.RESTRAINED.require(!witness.item(Wish.NAME, Witness.LEASE).path("stopped").asBoolean(), () -> by + " sends after a stop");

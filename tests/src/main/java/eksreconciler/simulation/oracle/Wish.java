@@ -47,7 +47,7 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
                 group.putArray("taints");
                 yield group;
             }
-            case "addon" -> spec.withArrayProperty("addons").addObject().put("name", name);
+            case "addon" -> spec.withArrayProperty("addons").addObject().put("name", name).put("version", "default");
             case "access" -> {
                 ObjectNode entry = spec.withArrayProperty("accessEntries").addObject().put("principalArn", name);
                 entry.putArray("accessPolicies");

@@ -1,0 +1,69 @@
+package eksreconciler.run;
+
+import eksreconciler.plan.Plan;
+import eksreconciler.plan.ResourceRecord;
+import eksreconciler.plan.Step;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Observation;
+import eksreconciler.run.operation.Intents;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Slot;
+import eksreconciler.spec.ResourceId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Plans in mid-run from the last sight, reading again only the cluster, what was moving and what is about to change. */
+final class Glance {
+    record Planned(World world, Plan plan) {}
+
+    private final Ports ports;
+    private final Ledger ledger;
+    private final Sight last;
+    private final Map<ResourceId, Optional<Live>> fresh;
+
+    /** Whatever it reads is added to {@code fresh}, so that a full read need not repeat it. */
+    Glance(Ports ports, Ledger ledger, Sight last, Map<ResourceId, Optional<Live>> fresh) {
+        this.ports = ports;
+        this.ledger = ledger;
+        this.last = last;
+        this.fresh = fresh;
+    }
+
+    /** Empty if only a full read will do: the cluster has changed, the run would end, or a step rests on others. */
+    Optional<Planned> plan(Function<Observation, World> worlds) {
+        ResourceId cluster = last.live().clusterId();
+        Set<ResourceId> unread = new TreeSet<>(last.moving());
+        unread.removeIf(id -> ledger.get(Slot.of(id)).map(ResourceRecord::operation).isPresent());
+        if (unread.contains(cluster)) {
+            return Optional.empty();
+        }
+        // It may have been made again under the same name.
+        unread.add(cluster);
+        // A fresh reading of one target may show that another is ready, so this goes on until all were read.
+        while (true) {
+            unread.removeAll(fresh.keySet());
+            fresh.putAll(new Observer(ports).describe(ledger.cluster(), unread));
+            Observation live = last.live().with(fresh);
+            if (live.find(cluster).filter(this::asLastSeen).isEmpty()) {
+                return Optional.empty();
+            }
+            World world = worlds.apply(live);
+            Plan plan = ports.planner().next(world);
+            if (!plan.active() || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
+                return Optional.empty();
+            }
+            plan.ready().stream().limit(Intents.MOST_AT_ONCE).map(Step::target).forEach(unread::add);
+            if (fresh.keySet().containsAll(unread)) {
+                return Optional.of(new Planned(world, plan));
+            }
+        }
+    }
+
+    private boolean asLastSeen(Live cluster) {
+        return ledger.get(Slot.CLUSTER).orElseThrow().is(cluster) && cluster.fields().equals(last.live().cluster().fields());
+    }
+}

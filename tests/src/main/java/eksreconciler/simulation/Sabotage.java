@@ -1,0 +1,91 @@
+package eksreconciler.simulation;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+
+/** Shows that the simulation can fail: it runs against a scratch copy of the engine that lacks one safeguard. */
+public final class Sabotage implements LongFunction<Optional<String>> {
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+    /** The one method that is called across class loaders, hence its JDK types. */
+    @Override
+    public Optional<String> apply(long seed) {
+        return Simulation.run(seed, false).violation().map(violation -> seed + " | " + violation.getMessage());
+    }
+
+    /** Prints a Markdown table. False if some removal went unnoticed. */
+    static boolean report(long from, int seeds, int threads) {
+        System.out.println("| Safeguard | First seed | Violation |\n|---|---|---|");
+        return new ForkJoinPool(threads)
+                .submit(() -> Safeguard.ALL.parallelStream()
+                        .map(safeguard -> {
+                            Optional<String> caught = firstViolation(safeguard, from, seeds);
+                            System.out.println("| " + safeguard.name() + " | " + caught.orElse("none | not caught in " + seeds + " seeds") + " |");
+                            return caught.isPresent();
+                        })
+                        .reduce(true, Boolean::logicalAnd))
+                .join();
+    }
+
+    /** A seed that fails with the safeguard in place proves nothing, and is passed over. */
+    @SuppressWarnings("unchecked") // it is this class, from another loader
+    private static Optional<String> firstViolation(Safeguard safeguard, long from, int seeds) {
+        try {
+            Path scratch = Files.createTempDirectory("eksr-safeguard");
+            try (URLClassLoader loader = new Shadowing(scratch)) {
+                compile(safeguard, scratch);
+                LongFunction<Optional<String>> simulation = (LongFunction<Optional<String>>)
+                        loader.loadClass(Sabotage.class.getName()).getConstructor().newInstance();
+                return LongStream.range(from, from + seeds)
+                        .mapToObj(seed -> simulation.apply(seed).filter(any -> new Sabotage().apply(seed).isEmpty()))
+                        .flatMap(Optional::stream)
+                        .findFirst();
+            } finally {
+                try (Stream<Path> files = Files.walk(scratch)) {
+                    files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+                }
+            }
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot run without: " + safeguard.name(), e);
+        }
+    }
+
+    private static void compile(Safeguard safeguard, Path scratch) throws IOException {
+        Path source = scratch.resolve(Path.of(safeguard.file() + ".java").getFileName());
+        Files.writeString(source, safeguard.removed());
+        String[] arguments = {"-proc:none", "-parameters", "-cp", CLASS_PATH, "-d", scratch.toString(), source.toString()};
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
+            throw new IllegalStateException(safeguard.file() + " does not compile without: " + safeguard.name());
+        }
+    }
+
+    /** Loads the project's classes anew, the scratch folder's first. Libraries are shared, and so stay warm. */
+    private static final class Shadowing extends URLClassLoader {
+        Shadowing(Path scratch) throws IOException {
+            super(new URL[] {scratch.toUri().toURL()}, Sabotage.class.getClassLoader());
+            for (String entry : CLASS_PATH.split(File.pathSeparator, -1)) {
+                addURL(Path.of(entry).toUri().toURL());
+            }
+        }
+
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("eksreconciler.")) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded == null ? findClass(name) : loaded;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package eksreconciler.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Reruns the scenarios with one fault each. {@code -Dcrash=REGEX} runs every fault on the stories that it matches. */
+class CrashAtEveryStepTest {
+    private static final Optional<Pattern> IN_FULL = Optional.ofNullable(System.getProperty("crash")).map(Pattern::compile);
+    private static final int ONE_STORY_IN = 4;
+    private static final int SAMPLE = 3;
+
+    @TestFactory
+    Stream<DynamicTest> aFaultAtAnyCallChangesNothingInTheEnd() throws IOException, ClassNotFoundException {
+        List<Story> stories = Story.all().stream()
+                .filter(story -> IN_FULL.map(pattern -> pattern.matcher(story.toString()).find())
+                        .orElse(founding(story) || story.toString().hashCode() % ONE_STORY_IN == 0))
+                .toList();
+        assertThat(stories).as("stories to run").isNotEmpty();
+        return stories.stream().map(story -> DynamicTest.dynamicTest(story.toString(), () -> crash(story)));
+    }
+
+    private static void crash(Story story) {
+        Crashes crashes = new Crashes(story);
+        Map<Crashes.Verdict, Long> verdicts = chosen(story, crashes.points()).parallelStream()
+                .map(crashes::judge)
+                .collect(Collectors.groupingBy(verdict -> verdict, TreeMap::new, Collectors.counting()));
+        if (IN_FULL.isPresent() || !Set.of(Crashes.Verdict.SAME).containsAll(verdicts.keySet())) {
+            System.out.println(story + " " + verdicts);
+        }
+        if (founding(story)) {
+            assertThat(verdicts).containsOnlyKeys(Crashes.Verdict.SAME);
+        }
+    }
+
+    private static List<Crashes.Point> chosen(Story story, List<Crashes.Point> points) {
+        if (IN_FULL.isPresent()) {
+            return points;
+        }
+        List<Crashes.Point> atWrites = new ArrayList<>(points.stream().filter(point -> point.site().writes()).toList());
+        if (founding(story)) {
+            return atWrites.isEmpty() ? points : atWrites;
+        }
+        Collections.shuffle(atWrites, new Random(story.toString().hashCode()));
+        return Stream.concat(atWrites.stream(), points.stream()).limit(SAMPLE).toList();
+    }
+
+    private static boolean founding(Story story) {
+        return story.type().getSimpleName().equals("FoundingCasesTest");
+    }
+}

@@ -1,0 +1,143 @@
+package eksreconciler.crash;
+
+import eksreconciler.runner.Functions;
+import eksreconciler.runner.MemoryQueue;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.Fault;
+import eksreconciler.simulation.oracle.LeaseRules;
+import eksreconciler.simulation.oracle.Meddling;
+import eksreconciler.simulation.oracle.OperationRules;
+import eksreconciler.simulation.oracle.Trace;
+import eksreconciler.simulation.oracle.Violation;
+import eksreconciler.simulation.oracle.Witness;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One story, told cleanly and then again with one fault at one call. */
+final class Crashes {
+    private static final Duration ZOMBIE_LATENESS = Duration.ofSeconds(20);
+    /** What recovery can cost: a task's retry, a zombie's lateness, a send's deadline, or a message's redelivery. */
+    private static final List<Duration> RECOVERY_TIMES = Stream.concat(
+                    Stream.of(2, 3, 20, 42, 45, 48).map(Duration::ofSeconds), Stream.of(MemoryQueue.VISIBILITY))
+            .toList();
+
+    enum Verdict {
+        /** The story's own assertions hold, and it ends as the clean run does. */
+        SAME,
+        /** It ends as it does when the same task is merely late and nothing fails, so the story depends on timing. */
+        AS_IF_LATE,
+        /** One of the story's own assertions, such as a count of calls, stopped it. Up to there it matches the clean run. */
+        CUT_SHORT
+    }
+
+    record Point(int index, Functions.Site site, Fault fault) {
+        @Override
+        public String toString() {
+            return fault + " at call " + index + ", " + site + " in " + site.invocation();
+        }
+    }
+
+    private final Story story;
+    private final List<Functions.Site> sites = new ArrayList<>();
+    private final boolean overTheWire;
+    private final Ending clean;
+
+    Crashes(Story story) {
+        this.story = story;
+        Ending direct = record(false);
+        // A few stories rest on the SDK's own retries.
+        overTheWire = direct.failure().isPresent();
+        clean = overTheWire ? record(true) : direct;
+        if (clean.failure().isPresent()) {
+            throw new AssertionError(story + " fails with no fault at all", clean.failure().get());
+        }
+    }
+
+    /**
+     * Every fault at every call, less those that cannot differ from another. An invocation that only repeats an earlier
+     * one's reads, as an idle poll does, is left out. A read has no effect, so a kill beside it is the kill at the nearest
+     * write, its lost reply is its lost request, and a twin after it is the twin before the next call.
+     */
+    List<Point> points() {
+        Map<Integer, List<Integer>> byInvocation = IntStream.range(0, sites.size()).boxed()
+                .collect(Collectors.groupingBy(index -> sites.get(index).invocation().number(), TreeMap::new, Collectors.toList()));
+        Set<List<String>> idle = new HashSet<>();
+        List<Point> points = new ArrayList<>();
+        for (List<Integer> indexes : byInvocation.values()) {
+            List<Functions.Site> calls = indexes.stream().map(sites::get).toList();
+            if (calls.stream().anyMatch(Functions.Site::writes)
+                    || idle.add(calls.stream().map(site -> site.invocation().task() + site + site.arguments()).toList())) {
+                points.add(new Point(indexes.get(0), calls.get(0), Fault.KILLED_BEFORE));
+                indexes.forEach(index -> faults(sites.get(index)).forEach(fault -> points.add(new Point(index, sites.get(index), fault))));
+            }
+        }
+        return points;
+    }
+
+    Verdict judge(Point point) {
+        Ending ending = story.tell(stack -> {
+            stack.overTheWire(overTheWire);
+            int[] calls = {0};
+            stack.functions.layer((site, call) ->
+                    calls[0]++ == point.index() ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS) : call.get());
+            watch(stack);
+        });
+        if (ending.sameAs(clean)) {
+            return Verdict.SAME;
+        }
+        boolean violated = ending.failure().filter(Violation.class::isInstance).isPresent();
+        if (!violated && lateEndings(point).anyMatch(ending::sameAs)) {
+            return Verdict.AS_IF_LATE;
+        }
+        if (!violated && ending.failure().isPresent() && ending.isStartOf(clean)) {
+            return Verdict.CUT_SHORT;
+        }
+        throw new AssertionError(story + " with " + point + "\n ends " + ending + "\n, not " + clean, ending.failure().orElse(null));
+    }
+
+    private Stream<Ending> lateEndings(Point point) {
+        int late = point.site().invocation().number();
+        return RECOVERY_TIMES.stream()
+                .filter(time -> point.site().function() == Functions.Name.TRIGGER || !time.equals(MemoryQueue.VISIBILITY))
+                .flatMap(time -> Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
+                .map(delay -> story.tell(stack -> {
+                    stack.overTheWire(overTheWire);
+                    stack.functions.delay(number -> number == late ? delay : Functions.Delay.NONE);
+                }));
+    }
+
+    private Ending record(boolean wire) {
+        sites.clear();
+        return story.tell(stack -> {
+            stack.overTheWire(wire);
+            stack.functions.layer((site, call) -> {
+                sites.add(site);
+                return call.get();
+            });
+            watch(stack);
+        });
+    }
+
+    /** The invariants that need no spec hold in every telling, whatever its timing. */
+    private static void watch(Stack stack) {
+        Witness witness = new Witness(stack);
+        Trace silent = new Trace(stack, false);
+        Meddling meddling = new Meddling(stack.scheduler);
+        LeaseRules unusedLease = new LeaseRules(stack, witness, silent);
+        OperationRules unusedOperations = new OperationRules(stack, witness, meddling, silent, false);
+    }
+
+    private static Stream<Fault> faults(Functions.Site site) {
+        return site.writes()
+                ? Stream.of(Fault.values()).filter(fault -> fault.suits(site))
+                : Stream.of(Fault.LOST_REQUEST, Fault.TWIN_BEFORE);
+    }
+}

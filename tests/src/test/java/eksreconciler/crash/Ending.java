@@ -1,0 +1,65 @@
+package eksreconciler.crash;
+
+import eksreconciler.runner.Functions;
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Reality;
+import eksreconciler.simulator.Call;
+import eksreconciler.simulator.eks.Truth;
+import eksreconciler.simulator.wire.SdkJson;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Where a story leaves things, without the ids and tokens that differ from run to run.
+ *
+ * @param notified each kind of notification once, as a crash may repeat one
+ * @param failure what stopped the story, if anything did
+ */
+record Ending(List<String> truth, List<String> writes, List<String> outcomes, Set<String> notified, Optional<Throwable> failure) {
+    private static final Pattern RANDOM = Pattern.compile(
+            "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\\ba-[0-9a-z]{17}\\b|-[0-9a-f]{6}\\b");
+
+    static Ending of(Stack stack, Optional<Throwable> failure) {
+        Truth truth = stack.simulator.truth();
+        return new Ending(
+                plain(truth.clusters().stream()
+                        .flatMap(cluster -> Reality.of(truth, cluster.name()).things().stream())
+                        .map(thing -> thing.resource() + " " + thing.status() + " " + thing.fields())),
+                plain(stack.simulator.writes().stream()
+                        .filter(call -> call.caller().equals(Functions.Name.APPLY.caller()))
+                        .map(call -> call.operation() + " " + SdkJson.write(call.request()))),
+                stack.workflow.all().stream()
+                        .filter(execution -> execution.name().startsWith("person-"))
+                        .map(stack.workflow::latest)
+                        .map(last -> last.result().map(result -> result.outcome().name()).orElse(last.status().name()))
+                        .toList(),
+                stack.notifications.stream().map(Stack.Notification::event).collect(Collectors.toCollection(TreeSet::new)),
+                failure);
+    }
+
+    boolean sameAs(Ending other) {
+        return truth.equals(other.truth)
+                && writes.equals(other.writes)
+                && outcomes.equals(other.outcomes)
+                && notified.equals(other.notified)
+                && failure.isPresent() == other.failure.isPresent();
+    }
+
+    /** Whether all that happened also happened, in the same way, in a story that went further. */
+    boolean isStartOf(Ending whole) {
+        List<String> unmatched = new ArrayList<>(whole.writes);
+        List<String> ended = outcomes.stream().takeWhile(outcome -> !outcome.equals("RUNNING")).toList();
+        return writes.stream().allMatch(unmatched::remove) && Collections.indexOfSubList(whole.outcomes, ended) == 0;
+    }
+
+    private static List<String> plain(Stream<String> lines) {
+        return lines.map(line -> RANDOM.matcher(line).replaceAll("*")).sorted().toList();
+    }
+}
