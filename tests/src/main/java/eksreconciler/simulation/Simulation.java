@@ -1,5 +1,6 @@
 package eksreconciler.simulation;
 
+import eksreconciler.runner.Functions;
 import eksreconciler.plan.Intent;
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
