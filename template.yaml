@@ -5,37 +5,45 @@ Description: eks-reconciler applies specs to Amazon EKS clusters, never loses an
 Parameters:
   AllowedClusters:
     Type: CommaDelimitedList
-    Default: '*'
-    Description: Names of the clusters that the stack may read and change. * is a wildcard.
+    # IAM's * also matches a slash, so *-prod would reach a node group named a-prod in any cluster.
+    AllowedPattern: ' *(\*|[0-9A-Za-z][A-Za-z0-9_-]{0,99}\*?) *'
+    ConstraintDescription: must be cluster names, separated by commas, with * only at the end of a name
+    Description: Names of the clusters that the stack may read and change. team-* matches by prefix, and * all.
   PassableRoleArns:
     Type: CommaDelimitedList
-    Default: '*'
+    AllowedPattern: ' *(\*|arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9_+=.@/*?-]+) *'
+    ConstraintDescription: must be role ARNs, separated by commas, or *
     Description: ARNs of the roles that a spec may give to nodes, add-ons and pods. * is a wildcard.
+  # The numbers are Strings because a Number may be a fraction.
   SweepMinutes:
-    Type: Number
-    Default: 5
-    MinValue: 1
-    MaxValue: 60
+    Type: String
+    Default: '5'
+    AllowedPattern: '[1-9]|[1-5][0-9]|60'
+    ConstraintDescription: must be a whole number from 1 to 60
     Description: How often every cluster is checked for drift that raised no event.
   ExistingTableName:
     Type: String
     Default: ''
+    AllowedPattern: '([A-Za-z0-9_.-]{3,255})?'
+    ConstraintDescription: must be empty or the name of a table, not its ARN
     Description: The table of an earlier stack, to carry on from its records. Leave empty for a new table.
   NotificationEmail:
     Type: String
     Default: ''
+    AllowedPattern: '([^@, ]+@[^@, ]+)?'
+    ConstraintDescription: must be empty or one email address
     Description: An address to subscribe to the topic. Optional.
   RetrySeconds:
-    Type: Number
-    Default: 30
-    MinValue: 1
-    MaxValue: 300
+    Type: String
+    Default: '30'
+    AllowedPattern: '[1-9][0-9]?|[12][0-9]{2}|300'
+    ConstraintDescription: must be a whole number from 1 to 300
     Description: The first back-off after a passing failure. It doubles with each try.
   HandOverEvents:
-    Type: Number
-    Default: 12000
-    MinValue: 30
-    MaxValue: 15000
+    Type: String
+    Default: '12000'
+    AllowedPattern: '[3-9][0-9]|[1-9][0-9]{2,3}|1[0-4][0-9]{3}|15000'
+    ConstraintDescription: must be a whole number from 30 to 15000
     Description: How many history events an execution gathers before a new one takes the run over.
 
 Conditions:
@@ -201,7 +209,7 @@ Resources:
                   - eks:DeletePodIdentityAssociation
                   - eks:TagResource
                   - eks:UntagResource
-                # Join takes only a literal delimiter, so the ARNs are open and the condition gives the Region.
+                # Join takes only a literal delimiter, so the condition gives the Region. EKS has no cross-account calls.
                 Resource: !Split
                   - ','
                   - !Sub
@@ -218,7 +226,7 @@ Resources:
                 Action: iam:PassRole
                 Resource: !Ref PassableRoleArns
                 Condition:
-                  StringLike:
+                  StringEquals:
                     iam:PassedToService: [eks.amazonaws.com, eks-nodegroup.amazonaws.com, pods.eks.amazonaws.com]
               # The rest is never called from here. EKS checks it against the caller of a create or a roll.
               - Effect: Allow
@@ -230,8 +238,6 @@ Resources:
               - Effect: Allow
                 Action:
                   - ec2:RunInstances
-                  - ec2:CreateTags
-                  - ec2:DeleteTags
                   - ec2:DescribeSubnets
                   - ec2:DescribeVpcs
                   - ec2:DescribeSecurityGroups
@@ -243,6 +249,12 @@ Resources:
                 Condition:
                   StringEquals:
                     aws:RequestedRegion: !Ref AWS::Region
+              - Effect: Allow
+                Action: ec2:CreateTags
+                Resource: !Sub arn:${AWS::Partition}:ec2:${AWS::Region}:${AWS::AccountId}:*/*
+                Condition:
+                  StringEquals:
+                    ec2:CreateAction: RunInstances
 
   # Events and the sweep
 
@@ -440,6 +452,7 @@ Resources:
       Threshold: 1
       TreatMissingData: breaching
       AlarmActions: [!Ref Topic]
+      OKActions: [!Ref Topic]  # a new stack is in alarm until its first sweep
 
   Dashboard:
     Type: AWS::CloudWatch::Dashboard
