@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -25,6 +26,7 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 import software.amazon.awssdk.services.dynamodb.model.CancellationReason;
 import software.amazon.awssdk.services.dynamodb.model.TransactWriteItem;
 import software.amazon.awssdk.services.dynamodb.model.TransactionCanceledException;
+import software.amazon.awssdk.services.dynamodb.model.TransactionInProgressException;
 
 /** The {@link Table} port over DynamoDB. A body is plain JSON, or gzip where that keeps it within an item's 400 KB. */
 public final class DynamoTable implements Table {
@@ -33,8 +35,14 @@ public final class DynamoTable implements Table {
 
     private final Supplier<DynamoDbClient> dynamoDb;
     private final String name;
+    private final Consumer<Duration> pause;
 
     public DynamoTable(Supplier<DynamoDbClient> dynamoDb, String name) {
+        this(dynamoDb, name, time -> LockSupport.parkNanos(time.toNanos()));
+    }
+
+    DynamoTable(Supplier<DynamoDbClient> dynamoDb, String name, Consumer<Duration> pause) {
+        this.pause = pause;
         this.dynamoDb = dynamoDb;
         this.name = name;
     }
@@ -83,14 +91,17 @@ public final class DynamoTable implements Table {
                 if (reasons.contains("ConditionalCheckFailed")) {
                     return false;
                 }
-                // Tasks that run side by side all check the lease, and DynamoDB lets one transaction at an item at a
-                // time.
+                // Tasks side by side all check the lease, and DynamoDB admits one transaction to an item at a time.
                 if (tries == MOST_TRIES || reasons.contains("ValidationError")) {
                     throw e;
                 }
-                LockSupport.parkNanos(ThreadLocalRandom.current()
-                        .nextLong(Duration.ofMillis(10L << tries).toNanos()));
+            } catch (TransactionInProgressException e) {
+                // The SDK resent it while the first send was still at work. The conditions hold however that ends.
+                if (tries == MOST_TRIES) {
+                    throw e;
+                }
             }
+            pause.accept(Duration.ofMillis(ThreadLocalRandom.current().nextLong(10L << tries)));
         }
     }
 

@@ -1,6 +1,7 @@
 package eksreconciler.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.port.Table;
 import eksreconciler.run.port.Table.Check;
 import eksreconciler.run.port.Table.Delete;
@@ -31,7 +32,12 @@ public abstract class TableContract {
 
     @Test
     void anItemReadsBackAsItWasWritten() {
-        Item item = new Item("state#resource#access/arn:aws:iam::1:role/a+b", 1, "r1", "{\"text\":\"größe 🙂\"}", Instant.parse("2100-01-01T00:00:00Z"));
+        Item item = new Item(
+                "state#resource#access/arn:aws:iam::1:role/a+b",
+                1,
+                "r1",
+                "{\"text\":\"größe 🙂\"}",
+                Instant.parse("2100-01-01T00:00:00Z"));
 
         assertThat(table.get(partition, item.key())).isEmpty();
         assertThat(commit(new Put(partition, item, null))).isTrue();
@@ -67,7 +73,8 @@ public abstract class TableContract {
         assertThat(commit(new Delete(partition, "a", "r0"))).isFalse();
         assertThat(commit(new Delete(partition, "a", null))).isFalse();
         assertThat(revisions()).containsExactly("a=r1");
-        assertThat(commit(new Delete(partition, "a", "r1"), new Delete(partition, "never", null))).isTrue();
+        assertThat(commit(new Delete(partition, "a", "r1"), new Delete(partition, "never", null)))
+                .isTrue();
         assertThat(revisions()).isEmpty();
     }
 
@@ -75,11 +82,16 @@ public abstract class TableContract {
     void aCheckFencesTheOtherWritesAndChangesNothing() {
         commit(put("lease", "r1", null));
 
-        assertThat(commit(put("a", "r1", null), new Check(partition, "lease", "r0"))).isFalse();
-        assertThat(commit(put("a", "r1", null), new Check(partition, "lease", null))).isFalse();
-        assertThat(commit(put("a", "r1", null), new Check(partition, "mark", "r1"))).isFalse();
+        assertThat(commit(put("a", "r1", null), new Check(partition, "lease", "r0")))
+                .isFalse();
+        assertThat(commit(put("a", "r1", null), new Check(partition, "lease", null)))
+                .isFalse();
+        assertThat(commit(put("a", "r1", null), new Check(partition, "mark", "r1")))
+                .isFalse();
         assertThat(revisions()).containsExactly("lease=r1");
-        assertThat(commit(put("a", "r2", null), new Check(partition, "lease", "r1"), new Check(partition, "mark", null))).isTrue();
+        assertThat(commit(
+                        put("a", "r2", null), new Check(partition, "lease", "r1"), new Check(partition, "mark", null)))
+                .isTrue();
         assertThat(revisions()).containsExactly("a=r2", "lease=r1");
     }
 
@@ -117,14 +129,20 @@ public abstract class TableContract {
         commit(new Put(partition + "-other", item("b#1", "r1"), null));
 
         assertThat(table.range(partition, "b", "c")).extracting(Item::key).containsExactly("b", "b#10", "b#2", "c");
-        assertThat(table.range(partition, "b#", "b#\uffff")).extracting(Item::key).containsExactly("b#10", "b#2");
+        assertThat(table.range(partition, "b#", "b#\uffff"))
+                .extracting(Item::key)
+                .containsExactly("b#10", "b#2");
     }
 
     @Test
     void aRangeIsWholeBeyondOnePageOfAMegabyte() {
         String body = "\"" + "x".repeat(30_000) + "\"";
-        List<Item> items = IntStream.range(10, 50).mapToObj(i -> new Item("item" + i, 1, "r1", body, null)).toList();
-        table.commit(items.stream().<Write>map(item -> new Put(partition, item, null)).toList());
+        List<Item> items = IntStream.range(10, 50)
+                .mapToObj(i -> new Item("item" + i, 1, "r1", body, null))
+                .toList();
+        table.commit(items.stream()
+                .<Write>map(item -> new Put(partition, item, null))
+                .toList());
 
         assertThat(table.range(partition, " ", "\uffff")).isEqualTo(items);
     }
@@ -142,6 +160,8 @@ public abstract class TableContract {
     }
 
     private List<String> revisions() {
-        return table.range(partition, " ", "\uffff").stream().map(item -> item.key() + "=" + item.revision()).toList();
+        return table.range(partition, " ", "\uffff").stream()
+                .map(item -> item.key() + "=" + item.revision())
+                .toList();
     }
 }
