@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 
 /** SQS and its event source mapping, set as in template.yaml. */
 public final class MemoryQueue implements Queue {
-    private static final int BATCH = 10;
-    private static final int MOST_RECEIVES = 5;
+    public static final int BATCH = 10;
+    public static final int MOST_RECEIVES = 5;
     public static final Duration VISIBILITY = Duration.ofMinutes(12);
 
     private record Delivery(String id, String body, int receives) {}

@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.permissions.Audit;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
 import software.amazon.awssdk.services.eks.model.Addon;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
@@ -38,9 +40,16 @@ public abstract class Scenario {
     public final Stack stack = new Stack(1);
     protected final Simulator eks = stack.simulator;
 
+    protected final Audit audit = new Audit(stack);
+
     protected Scenario() {
         stack.overTheWire(true);
         eks.seedCluster(CLUSTER, "1.32", AuthenticationMode.API_AND_CONFIG_MAP);
+    }
+
+    @AfterEach
+    void theTemplateAllowsEveryCallThatWasMade() {
+        assertThat(audit.denied()).as("calls that template.yaml does not allow").isEmpty();
     }
 
     /** Starts again from an empty cluster. */
