@@ -11,6 +11,11 @@
   <artifactId>functions</artifactId>
   <description>Everything that runs in Lambda</description>
 
+  <properties>
+    <!-- Replaying inputs needs no agent, and Jazzer's would instrument every other test in the JVM. -->
+    <jazzer.hooks>false</jazzer.hooks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.amazonaws</groupId>
@@ -123,10 +128,24 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <jazzer.hooks>${jazzer.hooks}</jazzer.hooks>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -143,4 +162,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>env.JAZZER_FUZZ</name>
+        </property>
+      </activation>
+      <properties>
+        <jazzer.hooks>true</jazzer.hooks>
+      </properties>
+    </profile>
+  </profiles>
 </project>
