@@ -38,9 +38,11 @@ def start_localstack(folder: RunFolder, state: State, installed: Path, java: Pat
         "OVERRIDE_IN_DOCKER": "0",
         "SERVICES": SERVICES,
         "SQS_ENDPOINT_STRATEGY": "path",
+        "SQS_DISABLE_CLOUDWATCH_METRICS": "1",
         "PROVIDER_OVERRIDE_CLOUDFORMATION": "list-updates",
         "PROVIDER_OVERRIDE_DYNAMODB": "moto",
         "PROVIDER_OVERRIDE_SSM": "ami-releases",
+        "PROVIDER_OVERRIDE_STEPFUNCTIONS": "mended",
         "LAMBDA_RUNTIME_EXECUTOR": "jvm",
         # Lambda long-polls a queue, while LocalStack would sleep for up to 10 s between polls.
         "LAMBDA_EVENT_SOURCE_MAPPING_POLL_INTERVAL_SEC": "0.05",

@@ -46,4 +46,9 @@ def _once(name: str, installer: Callable[[Path, Path, Path], None]) -> Path:
             shutil.rmtree(target, ignore_errors=True)
             installer(target, lock, TOOLS / f"{name}.log")
             complete.touch()
+        # A name that outlasts a change of pins, for people and tests that run these programs themselves.
+        draft = TOOLS / f"{name}.draft"
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(target.name)
+        draft.replace(TOOLS / name)
     return target / "bin"

@@ -13,6 +13,7 @@ from localstack.services.lambda_.invocation.lambda_models import FunctionVersion
 from localstack.services.lambda_.invocation.plugins import RuntimeExecutorPlugin
 from localstack.services.lambda_.invocation.runtime_executor import RuntimeExecutor
 
+from eksr_local.plugins import concurrency
 from eksr_local.plugins.jvm import Jvm, Reply
 
 FUNCTIONS = Path(os.environ["EKSR_FUNCTIONS_DIR"])
@@ -115,6 +116,7 @@ class JvmExecutorPlugin(RuntimeExecutorPlugin):  # type: ignore[misc]
 
     def load(self) -> type[JvmExecutor]:
         ExecutionEnvironment.get_log_group_name = _log_group
+        concurrency.limit()
         return JvmExecutor
 
 
