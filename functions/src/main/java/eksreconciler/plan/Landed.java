@@ -24,9 +24,13 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
                 .toList();
     }
 
-    /** Reads can go back in time. For a little while, one that denies what this run saw confirmed is not believed. */
+    /**
+     * Reads can go back in time. For a little while, one that denies what was confirmed is not believed. Only a new
+     * automatic run believes it, as it is there to find drift and its spec has not changed.
+     */
     boolean outdates(Optional<Live> reading, World world) {
-        if (!run.equals(world.stance().run().id()) || !world.now().isBefore(at.plus(READ_LAG))) {
+        Run current = world.stance().run();
+        if ((current.automatic() && !run.equals(current.id())) || !world.now().isBefore(at.plus(READ_LAG))) {
             return false;
         }
         if (deleted) {

@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.plan.ResourceRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Consent;
 import eksreconciler.plan.Generation;
@@ -127,7 +128,7 @@ public final class AcceptTask {
                         known.map(Managed::told).orElse(""),
                         forgetting));
         ledger.put(Slot.SPEC, world.generation());
-        ledger.put(Slot.CONSENT, consent(draft.consent(), ledger, request.verb() == Request.Verb.RECONCILE));
+        ledger.put(Slot.CONSENT, consent(draft.consent(), world, ledger, request.verb() == Request.Verb.RECONCILE));
         ledger.put(
                 Slot.LEASE,
                 new Lease(
@@ -146,12 +147,22 @@ public final class AcceptTask {
                 0);
     }
 
+    private static boolean inDoubt(Operation open, World previewed) {
+        return previewed.records().values().stream()
+                .map(ResourceRecord::operation)
+                .anyMatch(seen -> seen != null && seen.token().equals(open.token()) && seen.start() == null);
+    }
+
     /** Operations under way stay asked for, so that one which fails can be tried again. */
-    private static Consent consent(Consent previewed, Ledger ledger, boolean sameGeneration) {
+    private static Consent consent(Consent previewed, World world, Ledger ledger, boolean sameGeneration) {
         List<String> asks = new ArrayList<>(previewed.asks());
         Set<String> granted = new TreeSet<>(previewed.granted());
         for (Operation open : ledger.operations()) {
-            asks.addAll(open.intent().asks());
+            // A preview shows a call in doubt as still to make. Asked for twice, it would excuse undoing later drift.
+            boolean shown = inDoubt(open, world) && previewed.asks().containsAll(open.intent().asks());
+            if (!shown) {
+                asks.addAll(open.intent().asks());
+            }
             Optional.ofNullable(open.intent().approval())
                     .filter(grant -> sameGeneration)
                     .ifPresent(granted::add);

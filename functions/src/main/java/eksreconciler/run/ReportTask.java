@@ -68,10 +68,7 @@ public final class ReportTask {
         new Telling(ports, ledger).report(managed, lease, last);
         ledger.put(Slot.CLUSTER, managed.resting(last.trouble()));
         ledger.put(Slot.LEASE, lease.released());
-        if (result.outcome() == Outcome.CONVERGED || result.outcome() == Outcome.DRIFTED) {
-            // What is still asked for turned out not to be needed, and must not excuse a repair of later drift.
-            ledger.put(Slot.CONSENT, ledger.consent().asking(List.of()).granting(Set.of()));
-        }
+        
         ledger.commit();
         return Flow.end(result);
     }

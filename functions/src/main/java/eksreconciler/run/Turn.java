@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.run.result.Outcome;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
@@ -167,6 +168,10 @@ final class Turn {
     }
 
     private Flow finish(Result result, String trouble) {
+        if (result.outcome() == Outcome.CONVERGED || result.outcome() == Outcome.DRIFTED) {
+            // What is still asked for turned out not to be needed, and must not excuse a repair of later drift.
+            ledger.put(Slot.CONSENT, ledger.consent().asking(List.of()).granting(Set.of()));
+        }
         ledger.put(Slot.LAST_RUN, new LastRun(Objects.requireNonNull(lease.holder()), now, result.fitted(), trouble));
         ledger.commit();
         return Flow.to(Flow.Next.REPORT, ledger.cluster(), result.summary(), events);

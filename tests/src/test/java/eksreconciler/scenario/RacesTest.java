@@ -144,6 +144,17 @@ class RacesTest extends Scenario {
     }
 
     @Test
+    void aStaleReadDoesNotMakeAQuickRevertLookDone() {
+        eks.setReadLag(Duration.ofSeconds(4));
+        for (int run = 0; run < 16; run++) {
+            String team = run % 2 == 0 ? "a" : "b";
+
+            assertThat(apply("nodegroups: [{name: workers, tags: {team: " + team + "}}]").outcome()).isEqualTo(Outcome.CONVERGED);
+            assertThat(group("workers").tags()).containsEntry("team", team);
+        }
+    }
+
+    @Test
     void aChangeThatNeverShowsIsReportedAndNotMadeTwice() {
         String spec = "nodegroups: [{name: workers, tags: {team: %s}}]";
         converge(spec.formatted("a"));
@@ -170,6 +181,23 @@ class RacesTest extends Scenario {
 
         assertThat(apply(LABELLED.formatted("a")).outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(group("workers").labels()).containsEntry("team", "a");
+    }
+
+    @Test
+    void accessThatIsCutAfterARejoinedCreateIsNotRestored() {
+        String role = "arn:aws:iam::000000000000:role/viewer";
+        String spec = "accessEntries: [{principalArn: '" + role + "', kubernetesGroups: [viewers]}]\nnodegroups: [{name: a}]";
+        eks.account().addRole(role);
+        once("Apply", "Table.commit", (site, call) -> {
+            start(spec);
+            pass(Duration.ofSeconds(30));
+            return call.get();
+        });
+        apply(spec);
+        eks.setup().updateAccessEntry(request -> request.clusterName(CLUSTER).principalArn(role).kubernetesGroups("nobody"));
+        stack.awaitIdle();
+
+        assertThat(eks.truth().accessEntry(CLUSTER, role).orElseThrow().kubernetesGroups()).containsExactly("nobody");
     }
 
     @Test

@@ -14,6 +14,12 @@ class SimulationTest {
         assertThat(reports.stream().mapToInt(Simulation.Report::writes).sum()).isGreaterThan(reports.size());
     }
 
+    /** A change to the generator gives the seed another story, so RacesTest stages this one too. */
+    @Test
+    void aStepThatWasAskedForTwiceDoesNotExcuseRestoringAccess() {
+        assertThat(Simulation.run(1108, false).violation()).isEmpty();
+    }
+
     @Test
     void aSeedReplaysExactly() {
         for (long seed = 1; seed <= 10; seed++) {
