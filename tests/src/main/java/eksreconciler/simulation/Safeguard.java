@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 /** A rule of the engine, and the edit to one source file that takes it out. White space in {@code code} is free. */
 record Safeguard(String name, String file, String code, String without) {
     static final List<Safeguard> ALL = List.of(
-            new Safeguard("Writes are conditional on the lease", "run/state/Ledger",
+            new Safeguard("Writes are conditional on the lease and other fences", "run/state/Ledger",
                     ".filter(key -> !staged.containsKey(key))", ".filter(key -> false)"),
             new Safeguard("Writes are conditional on the revision read", "run/state/Ledger",
                     "expires), read(slot.key())", "expires), table.get(cluster, slot.key()).map(Table.Item::revision).orElse(null)"),
