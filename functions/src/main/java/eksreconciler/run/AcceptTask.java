@@ -1,10 +1,10 @@
 package eksreconciler.run;
 
-import eksreconciler.plan.ResourceRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Consent;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.Operation;
+import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Live;
@@ -159,7 +159,8 @@ public final class AcceptTask {
         Set<String> granted = new TreeSet<>(previewed.granted());
         for (Operation open : ledger.operations()) {
             // A preview shows a call in doubt as still to make. Asked for twice, it would excuse undoing later drift.
-            boolean shown = inDoubt(open, world) && previewed.asks().containsAll(open.intent().asks());
+            boolean shown = inDoubt(open, world)
+                    && previewed.asks().containsAll(open.intent().asks());
             if (!shown) {
                 asks.addAll(open.intent().asks());
             }

@@ -44,7 +44,7 @@ public final class ApplyTask {
     private String send(String execution, Flow.Send send) {
         Ledger ledger = ports.open(send.cluster());
         ledger.fence(Slot.LEASE);
- ledger.fence(Slot.PAUSE);
+        ledger.fence(Slot.PAUSE);
         Optional<ResourceRecord> found = ledger.get(Slot.of(send.resource()));
         Operation operation = found.map(ResourceRecord::operation).orElse(null);
         if (ledger.get(Slot.LEASE).filter(lease -> lease.heldBy(execution)).isEmpty()

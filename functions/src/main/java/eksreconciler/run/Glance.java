@@ -37,7 +37,8 @@ final class Glance {
     Optional<Planned> plan(Function<Observation, World> worlds) {
         ResourceId cluster = last.live().clusterId();
         Set<ResourceId> unread = new TreeSet<>(last.moving());
-        unread.removeIf(id -> ledger.get(Slot.of(id)).map(ResourceRecord::operation).isPresent());
+        unread.removeIf(
+                id -> ledger.get(Slot.of(id)).map(ResourceRecord::operation).isPresent());
         if (unread.contains(cluster)) {
             return Optional.empty();
         }
@@ -53,7 +54,8 @@ final class Glance {
             }
             World world = worlds.apply(live);
             Plan plan = ports.planner().next(world);
-            if (!plan.active() || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
+            if (!plan.active()
+                    || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
                 return Optional.empty();
             }
             plan.ready().stream().limit(Intents.MOST_AT_ONCE).map(Step::target).forEach(unread::add);
@@ -64,6 +66,7 @@ final class Glance {
     }
 
     private boolean asLastSeen(Live cluster) {
-        return ledger.get(Slot.CLUSTER).orElseThrow().is(cluster) && cluster.fields().equals(last.live().cluster().fields());
+        return ledger.get(Slot.CLUSTER).orElseThrow().is(cluster)
+                && cluster.fields().equals(last.live().cluster().fields());
     }
 }

@@ -9,7 +9,6 @@ import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Slot;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The Report state: tells people what has changed, and gives the lease back. */
 public final class ReportTask {
@@ -68,7 +67,7 @@ public final class ReportTask {
         new Telling(ports, ledger).report(managed, lease, last);
         ledger.put(Slot.CLUSTER, managed.resting(last.trouble()));
         ledger.put(Slot.LEASE, lease.released());
-        
+
         ledger.commit();
         return Flow.end(result);
     }

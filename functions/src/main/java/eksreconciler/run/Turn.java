@@ -1,12 +1,10 @@
 package eksreconciler.run;
 
-import eksreconciler.run.result.Outcome;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Stance;
-import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.plan.live.Live;
@@ -14,6 +12,7 @@ import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Intents;
 import eksreconciler.run.operation.Pace;
 import eksreconciler.run.operation.Settler;
+import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.state.LastRun;
 import eksreconciler.run.state.Lease;
@@ -34,8 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One turn of the workflow's loop, by the holder of the lease. */
@@ -112,7 +109,8 @@ final class Turn {
 
     private Flow plan(Settler.Round round, Optional<Sight> sight) {
         Map<ResourceId, Optional<Live>> fresh = new TreeMap<>(round.readings());
-        return sight.flatMap(last -> new Glance(ports, ledger, last, fresh).plan(live -> world(live, last.catalog(), round)))
+        return sight.flatMap(
+                        last -> new Glance(ports, ledger, last, fresh).plan(live -> world(live, last.catalog(), round)))
                 .map(planned -> act(planned.world(), planned.plan(), round, Map.of()))
                 .orElseGet(() -> planOnAFullRead(round, fresh));
     }

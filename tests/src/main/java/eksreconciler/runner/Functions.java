@@ -7,36 +7,26 @@ import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.lambda.ApplyHandler;
 import eksreconciler.lambda.ReconcileHandler;
 import eksreconciler.lambda.TriggerHandler;
-import eksreconciler.plan.live.Catalog;
 import eksreconciler.run.Ports;
-import eksreconciler.run.port.Eks;
-import eksreconciler.run.port.Executions;
-import eksreconciler.run.port.Notifier;
-import eksreconciler.run.port.Queue;
-import eksreconciler.run.port.Table;
 import eksreconciler.simulator.Arns;
 import eksreconciler.spec.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.Objects;
-import java.util.Set;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -243,12 +233,16 @@ public final class Functions {
             requireAlive(invocation);
             Site site = new Site(invocation, port, method, arguments);
             try {
-                return interceptor.around(site, () -> layers.around(site, () -> {
-                    if (scheduler.instant().isAfter(invocation.deadline().plus(IN_FLIGHT))) {
-                        throw new Killed();
-                    }
-                    return real.get();
-                }));
+                return interceptor.around(
+                        site,
+                        () -> layers.around(site, () -> {
+                            if (scheduler
+                                    .instant()
+                                    .isAfter(invocation.deadline().plus(IN_FLIGHT))) {
+                                throw new Killed();
+                            }
+                            return real.get();
+                        }));
             } catch (Killed e) {
                 dead = true;
                 throw e;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Ports whose every call passes through one gate. */
 final class WatchedPorts {
     interface Gate {
-        @Nullable Object pass(Class<?> port, String method, List<Object> arguments, Supplier<@Nullable Object> call);
+        @Nullable
+        Object pass(Class<?> port, String method, List<Object> arguments, Supplier<@Nullable Object> call);
     }
 
     private WatchedPorts() {}
@@ -42,17 +43,19 @@ final class WatchedPorts {
     }
 
     private static <P> P watched(Class<P> port, P real, Gate gate) {
-        return port.cast(Proxy.newProxyInstance(port.getClassLoader(), new Class<?>[] {port}, (proxy, method, given) -> {
-            List<Object> arguments = given == null ? List.of() : Arrays.asList(given);
-            Object answer = gate.pass(port, method.getName(), arguments, () -> call(real, method, given));
-            return port == Eks.class && answer instanceof Map<?, ?> readers
-                    ? watchedReaders(arguments.get(0), readers, gate)
-                    : answer;
-        }));
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(), new Class<?>[] {port}, (proxy, method, given) -> {
+                    List<Object> arguments = given == null ? List.of() : Arrays.asList(given);
+                    Object answer = gate.pass(port, method.getName(), arguments, () -> call(real, method, given));
+                    return port == Eks.class && answer instanceof Map<?, ?> readers
+                            ? watchedReaders(arguments.get(0), readers, gate)
+                            : answer;
+                }));
     }
 
     /** A list answers with a way to describe each resource, and each of those is a call too. */
-    private static Map<Object, Supplier<@Nullable Object>> watchedReaders(Object cluster, Map<?, ?> readers, Gate gate) {
+    private static Map<Object, Supplier<@Nullable Object>> watchedReaders(
+            Object cluster, Map<?, ?> readers, Gate gate) {
         Map<Object, Supplier<@Nullable Object>> watched = new LinkedHashMap<>();
         readers.forEach((id, reader) -> watched.put(
                 id, () -> gate.pass(Eks.class, "describe", List.of(cluster, id), ((Supplier<?>) reader)::get)));

@@ -1,6 +1,5 @@
 package eksreconciler.simulation;
 
-import java.util.function.Consumer;
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Eks;
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,22 +21,22 @@ final class Chaos {
     static final Duration LONGEST_READ_LAG = Duration.ofSeconds(4);
 
     private static final int MOST_NESTED = 3;
- private static final int MOST_INTERRUPTIONS = 3;
+    private static final int MOST_INTERRUPTIONS = 3;
 
     private final Stack stack;
     private final Dice dice;
     private final Set<Hazard> hazards;
     private final Trace trace;
     private final double rate;
- private final Consumer<Functions.Site> interloper;
+    private final Consumer<Functions.Site> interloper;
     private Instant outageEnds = Instant.MIN;
     private boolean over;
     private int nested;
- private int interruptions;
+    private int interruptions;
 
     /** {@code interloper} makes someone else act just before a write. */
- Chaos(Stack stack, Dice dice, Set<Hazard> hazards, Trace trace, Consumer<Functions.Site> interloper) {
- this.interloper = interloper;
+    Chaos(Stack stack, Dice dice, Set<Hazard> hazards, Trace trace, Consumer<Functions.Site> interloper) {
+        this.interloper = interloper;
         this.stack = stack;
         this.dice = dice;
         this.hazards = hazards;
@@ -74,7 +74,8 @@ final class Chaos {
 
     void throttleWrites() {
         stack.simulator.disturb(
-                dice.pick(List.of(Disturbance.THROTTLED, Disturbance.UNAVAILABLE, Disturbance.SERVER_ERROR_AFTER_LANDING)),
+                dice.pick(List.of(
+                        Disturbance.THROTTLED, Disturbance.UNAVAILABLE, Disturbance.SERVER_ERROR_AFTER_LANDING)),
                 dice.pick("Update*", "Create*", "Delete*", "Tag*"),
                 1 + dice.below(2));
     }
@@ -87,7 +88,10 @@ final class Chaos {
         if (over || site.port() == Catalog.class) {
             return call.get();
         }
-        if (site.writes() && nested < MOST_NESTED && interruptions < MOST_INTERRUPTIONS && dice.chance(isDelicate(site) ? 0.3 : 0.02)) {
+        if (site.writes()
+                && nested < MOST_NESTED
+                && interruptions < MOST_INTERRUPTIONS
+                && dice.chance(isDelicate(site) ? 0.3 : 0.02)) {
             interlope(site);
         }
         if (stack.scheduler.instant().isBefore(outageEnds)) {
@@ -116,7 +120,8 @@ final class Chaos {
 
     /** The moments at which the lease changes hands or a call goes out are too brief for chance timing to hit. */
     private static boolean isDelicate(Functions.Site site) {
-        return site.port() == Eks.class || Set.of("Report", "HandOver").contains(site.invocation().task());
+        return site.port() == Eks.class
+                || Set.of("Report", "HandOver").contains(site.invocation().task());
     }
 
     private void interlope(Functions.Site site) {
@@ -132,7 +137,8 @@ final class Chaos {
         Duration time = dice.upTo(45);
         int when = dice.below(3);
         trace.note(() -> site.invocation() + ": "
-                + List.of("stalls before ", "stalls after ", "is invoked again after ").get(when) + site + ", " + time);
+                + List.of("stalls before ", "stalls after ", "is invoked again after ")
+                        .get(when) + site + ", " + time);
         if (when == 0) {
             stack.scheduler.runFor(time);
         }

@@ -13,7 +13,12 @@ final class Edits {
     static final String TEMPLATE = "workers";
     static final List<String> ROLES = List.of(Arns.role("one"), Arns.role("two"));
     static final List<String> RESOURCES = List.of(
-            "nodegroup/a", "nodegroup/b", "addon/vpc-cni", "addon/coredns", "access/" + ROLES.get(0), "podidentity/data/loader");
+            "nodegroup/a",
+            "nodegroup/b",
+            "addon/vpc-cni",
+            "addon/coredns",
+            "access/" + ROLES.get(0),
+            "podidentity/data/loader");
 
     private final Dice dice;
     private final SortedMap<String, NavigableMap<String, String>> resources = new TreeMap<>();
@@ -48,12 +53,14 @@ final class Edits {
     }
 
     private void add(String resource) {
-        NavigableMap<String, String> fields = new TreeMap<>(switch (Wish.kind(resource)) {
-            case "nodegroup" -> Map.of("template", "1", "capacityType", "ON_DEMAND", "minSize", "1", "maxSize", "4");
-            case "podidentity" -> Map.of("roleArn", dice.pick(ROLES));
-            case "access" -> Map.of("group", "viewers");
-            default -> Map.<String, String>of();
-        });
+        NavigableMap<String, String> fields = new TreeMap<>(
+                switch (Wish.kind(resource)) {
+                    case "nodegroup" ->
+                        Map.of("template", "1", "capacityType", "ON_DEMAND", "minSize", "1", "maxSize", "4");
+                    case "podidentity" -> Map.of("roleArn", dice.pick(ROLES));
+                    case "access" -> Map.of("group", "viewers");
+                    default -> Map.<String, String>of();
+                });
         resources.put(resource, fields);
         change(resource, fields);
     }
@@ -74,7 +81,11 @@ final class Edits {
         } else if (Wish.kind(resource).equals("access") && dice.chance(0.3)) {
             fields.put("group", dice.pick("viewers", "editors"));
         } else if (Wish.kind(resource).equals("access")) {
-            toggle(fields, "policies." + dice.pick("AmazonEKSViewPolicy", "AmazonEKSEditPolicy"), "cluster", "namespace");
+            toggle(
+                    fields,
+                    "policies." + dice.pick("AmazonEKSViewPolicy", "AmazonEKSEditPolicy"),
+                    "cluster",
+                    "namespace");
         } else if (resource.equals("addon/coredns")) {
             fields.put("configuration", "{\"replicaCount\":" + (2 + dice.below(3)) + "}");
         } else {

@@ -1,7 +1,6 @@
 package eksreconciler.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import software.amazon.awssdk.services.eks.model.LogSetup;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.Reality;
 import eksreconciler.simulation.oracle.Thing;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.eks.model.LogSetup;
 
 /** All else that acts on the cluster: the console, other tools, an autoscaler, and EKS's own failures. */
 final class Outsiders {
@@ -35,7 +35,9 @@ final class Outsiders {
         eks.truth().nodegroups(Wish.NAME).stream()
                 .filter(group -> group.statusAsString().equals("ACTIVE") && dice.chance(0.7))
                 .forEach(group -> {
-                    int size = Math.max(group.scalingConfig().minSize(), 1 + dice.below(group.scalingConfig().maxSize()));
+                    int size = Math.max(
+                            group.scalingConfig().minSize(),
+                            1 + dice.below(group.scalingConfig().maxSize()));
                     trace.note(() -> "the autoscaler takes " + group.nodegroupName() + " to " + size);
                     eks.autoscale(Wish.NAME, group.nodegroupName(), size);
                     meddling.autoscaled();
@@ -50,10 +52,11 @@ final class Outsiders {
             case "addon" -> Optional.of(Target.ofAddon(Wish.NAME, thing.name()));
             default -> Optional.empty();
         };
-        target.filter(any -> thing.status().equals("ACTIVE")).ifPresent(busy -> meddle(thing.resource(), () -> {
-            trace.note(() -> "someone updates " + thing.resource());
-            eks.startForeignUpdate(busy, Duration.ofSeconds(1).plus(dice.upTo(10)));
-        }));
+        target.filter(any -> thing.status().equals("ACTIVE"))
+                .ifPresent(busy -> meddle(thing.resource(), () -> {
+                    trace.note(() -> "someone updates " + thing.resource());
+                    eks.startForeignUpdate(busy, Duration.ofSeconds(1).plus(dice.upTo(10)));
+                }));
     }
 
     void failSomething() {
@@ -81,8 +84,12 @@ final class Outsiders {
         Thing thing = dice.pick(reality.things());
         meddle(thing.resource(), () -> {
             switch (dice.below(8)) {
-                case 0 -> console.tagResource(request -> request.resourceArn(thing.arn()).tags(Map.of(Meddling.THEIR_KEY, "z")));
-                case 1 -> console.tagResource(request -> request.resourceArn(thing.arn()).tags(Map.of("team", "z")));
+                case 0 ->
+                    console.tagResource(
+                            request -> request.resourceArn(thing.arn()).tags(Map.of(Meddling.THEIR_KEY, "z")));
+                case 1 ->
+                    console.tagResource(
+                            request -> request.resourceArn(thing.arn()).tags(Map.of("team", "z")));
                 case 2 -> delete(console, thing);
                 case 3 -> {
                     delete(console, thing);
@@ -103,11 +110,17 @@ final class Outsiders {
 
     static void delete(EksClient console, Thing thing) {
         switch (thing.kind()) {
-            case "nodegroup" -> console.deleteNodegroup(request -> request.clusterName(Wish.NAME).nodegroupName(thing.name()));
-            case "addon" -> console.deleteAddon(request -> request.clusterName(Wish.NAME).addonName(thing.name()));
-            case "access" -> console.deleteAccessEntry(request -> request.clusterName(Wish.NAME).principalArn(thing.name()));
-            case "podidentity" -> console.deletePodIdentityAssociation(
-                    request -> request.clusterName(Wish.NAME).associationId(Arns.lastSegment(thing.arn())));
+            case "nodegroup" ->
+                console.deleteNodegroup(
+                        request -> request.clusterName(Wish.NAME).nodegroupName(thing.name()));
+            case "addon" ->
+                console.deleteAddon(request -> request.clusterName(Wish.NAME).addonName(thing.name()));
+            case "access" ->
+                console.deleteAccessEntry(
+                        request -> request.clusterName(Wish.NAME).principalArn(thing.name()));
+            case "podidentity" ->
+                console.deletePodIdentityAssociation(
+                        request -> request.clusterName(Wish.NAME).associationId(Arns.lastSegment(thing.arn())));
             default -> {}
         }
     }
@@ -115,18 +128,23 @@ final class Outsiders {
     private void create(EksClient console, String resource) {
         String name = Wish.name(resource);
         switch (Wish.kind(resource)) {
-            case "nodegroup" -> console.createNodegroup(request -> request.clusterName(Wish.NAME)
-                    .nodegroupName(name)
-                    .nodeRole(MemoryAccount.NODE_ROLE)
-                    .subnets(MemoryAccount.SUBNETS)
-                    .labels(Map.of(Meddling.THEIR_KEY, "z"))
-                    .launchTemplate(template -> template.name(Edits.TEMPLATE)));
-            case "addon" -> console.createAddon(request -> request.clusterName(Wish.NAME).addonName(name));
-            case "access" -> console.createAccessEntry(request -> request.clusterName(Wish.NAME).principalArn(name));
-            case "podidentity" -> console.createPodIdentityAssociation(request -> request.clusterName(Wish.NAME)
-                    .namespace("data")
-                    .serviceAccount("loader")
-                    .roleArn(dice.pick(Edits.ROLES)));
+            case "nodegroup" ->
+                console.createNodegroup(request -> request.clusterName(Wish.NAME)
+                        .nodegroupName(name)
+                        .nodeRole(MemoryAccount.NODE_ROLE)
+                        .subnets(MemoryAccount.SUBNETS)
+                        .labels(Map.of(Meddling.THEIR_KEY, "z"))
+                        .launchTemplate(template -> template.name(Edits.TEMPLATE)));
+            case "addon" ->
+                console.createAddon(request -> request.clusterName(Wish.NAME).addonName(name));
+            case "access" ->
+                console.createAccessEntry(
+                        request -> request.clusterName(Wish.NAME).principalArn(name));
+            case "podidentity" ->
+                console.createPodIdentityAssociation(request -> request.clusterName(Wish.NAME)
+                        .namespace("data")
+                        .serviceAccount("loader")
+                        .roleArn(dice.pick(Edits.ROLES)));
             default -> {}
         }
     }
@@ -134,14 +152,23 @@ final class Outsiders {
     private void change(EksClient console, Thing thing) {
         switch (thing.kind()) {
             case "nodegroup" -> changeGroup(console, thing.name());
-            case "addon" -> console.updateAddon(request -> request.clusterName(Wish.NAME).addonName(thing.name()).configurationValues("{}"));
-            case "access" -> console.updateAccessEntry(
-                    request -> request.clusterName(Wish.NAME).principalArn(thing.name()).kubernetesGroups("nobody"));
-            case "podidentity" -> console.updatePodIdentityAssociation(request -> request.clusterName(Wish.NAME)
-                    .associationId(Arns.lastSegment(thing.arn()))
-                    .roleArn(dice.pick(Edits.ROLES)));
-            default -> console.updateClusterConfig(request -> request.name(Wish.NAME)
-                    .logging(logging -> logging.clusterLogging(LogSetup.builder().typesWithStrings("audit").enabled(dice.chance(0.5)).build())));
+            case "addon" ->
+                console.updateAddon(request ->
+                        request.clusterName(Wish.NAME).addonName(thing.name()).configurationValues("{}"));
+            case "access" ->
+                console.updateAccessEntry(request -> request.clusterName(Wish.NAME)
+                        .principalArn(thing.name())
+                        .kubernetesGroups("nobody"));
+            case "podidentity" ->
+                console.updatePodIdentityAssociation(request -> request.clusterName(Wish.NAME)
+                        .associationId(Arns.lastSegment(thing.arn()))
+                        .roleArn(dice.pick(Edits.ROLES)));
+            default ->
+                console.updateClusterConfig(request -> request.name(Wish.NAME)
+                        .logging(logging -> logging.clusterLogging(LogSetup.builder()
+                                .typesWithStrings("audit")
+                                .enabled(dice.chance(0.5))
+                                .build())));
         }
     }
 
@@ -151,13 +178,13 @@ final class Outsiders {
                     .nodegroupName(name)
                     .launchTemplate(template -> template.name(Edits.TEMPLATE).version(dice.pick("1", "2", "3"))));
         } else if (dice.chance(0.3)) {
-            console.updateNodegroupConfig(request -> request.clusterName(Wish.NAME)
-                    .nodegroupName(name)
-                    .scalingConfig(sizes -> sizes.maxSize(8)));
+            console.updateNodegroupConfig(request ->
+                    request.clusterName(Wish.NAME).nodegroupName(name).scalingConfig(sizes -> sizes.maxSize(8)));
         } else {
             console.updateNodegroupConfig(request -> request.clusterName(Wish.NAME)
                     .nodegroupName(name)
-                    .labels(labels -> labels.addOrUpdateLabels(Map.of(dice.pick(Meddling.THEIR_KEY, "tier", "team"), "z"))));
+                    .labels(labels ->
+                            labels.addOrUpdateLabels(Map.of(dice.pick(Meddling.THEIR_KEY, "tier", "team"), "z"))));
         }
     }
 

@@ -34,7 +34,9 @@ final class People {
 
     void reconcile() {
         List<String> approvals = approvals(edits.current(), 0.5);
-        start(Map.of("cluster", Wish.NAME, "approve", approvals), new Requests.Asked(Optional.empty(), approvals, false));
+        start(
+                Map.of("cluster", Wish.NAME, "approve", approvals),
+                new Requests.Asked(Optional.empty(), approvals, false));
     }
 
     Execution act(String action) {
@@ -74,8 +76,12 @@ final class People {
         for (String resource : Edits.RESOURCES) {
             List<String> verbs = !wish.resources().containsKey(resource)
                     ? List.of(dice.chance(0.7) ? "delete" : "release")
-                    : Wish.kind(resource).equals("nodegroup") ? List.of("adopt", "replace", "retire", "shrink") : List.of("adopt");
-            verbs.stream().filter(verb -> dice.chance(probability)).forEach(verb -> approvals.add(verb + ":" + resource));
+                    : Wish.kind(resource).equals("nodegroup")
+                            ? List.of("adopt", "replace", "retire", "shrink")
+                            : List.of("adopt");
+            verbs.stream()
+                    .filter(verb -> dice.chance(probability))
+                    .forEach(verb -> approvals.add(verb + ":" + resource));
         }
         return approvals;
     }

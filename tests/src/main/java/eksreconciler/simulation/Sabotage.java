@@ -31,7 +31,8 @@ public final class Sabotage implements LongFunction<Optional<String>> {
                 .submit(() -> Safeguard.ALL.parallelStream()
                         .map(safeguard -> {
                             Optional<String> caught = firstViolation(safeguard, from, seeds);
-                            System.out.println("| " + safeguard.name() + " | " + caught.orElse("none | not caught in " + seeds + " seeds") + " |");
+                            System.out.println("| " + safeguard.name() + " | "
+                                    + caught.orElse("none | not caught in " + seeds + " seeds") + " |");
                             return caught.isPresent();
                         })
                         .reduce(true, Boolean::logicalAnd))
@@ -45,10 +46,14 @@ public final class Sabotage implements LongFunction<Optional<String>> {
             Path scratch = Files.createTempDirectory("eksr-safeguard");
             try (URLClassLoader loader = new Shadowing(scratch)) {
                 compile(safeguard, scratch);
-                LongFunction<Optional<String>> simulation = (LongFunction<Optional<String>>)
-                        loader.loadClass(Sabotage.class.getName()).getConstructor().newInstance();
+                LongFunction<Optional<String>> simulation =
+                        (LongFunction<Optional<String>>) loader.loadClass(Sabotage.class.getName())
+                                .getConstructor()
+                                .newInstance();
                 return LongStream.range(from, from + seeds)
-                        .mapToObj(seed -> simulation.apply(seed).filter(any -> new Sabotage().apply(seed).isEmpty()))
+                        .mapToObj(seed -> simulation
+                                .apply(seed)
+                                .filter(any -> new Sabotage().apply(seed).isEmpty()))
                         .flatMap(Optional::stream)
                         .findFirst();
             } finally {
@@ -64,7 +69,9 @@ public final class Sabotage implements LongFunction<Optional<String>> {
     private static void compile(Safeguard safeguard, Path scratch) throws IOException {
         Path source = scratch.resolve(Path.of(safeguard.file() + ".java").getFileName());
         Files.writeString(source, safeguard.removed());
-        String[] arguments = {"-proc:none", "-parameters", "-cp", CLASS_PATH, "-d", scratch.toString(), source.toString()};
+        String[] arguments = {
+            "-proc:none", "-parameters", "-cp", CLASS_PATH, "-d", scratch.toString(), source.toString()
+        };
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
             throw new IllegalStateException(safeguard.file() + " does not compile without: " + safeguard.name());
         }

@@ -13,48 +13,105 @@ import java.util.stream.Collectors;
 /** A rule of the engine, and the edit to one source file that takes it out. White space in {@code code} is free. */
 record Safeguard(String name, String file, String code, String without) {
     static final List<Safeguard> ALL = List.of(
-            new Safeguard("Writes are conditional on the lease and other fences", "run/state/Ledger",
-                    ".filter(key -> !staged.containsKey(key))", ".filter(key -> false)"),
-            new Safeguard("Writes are conditional on the revision read", "run/state/Ledger",
-                    "expires), read(slot.key())", "expires), table.get(cluster, slot.key()).map(Table.Item::revision).orElse(null)"),
-            new Safeguard("A send stores its deadline first", "run/ApplyTask",
-                    "ledger.put(found.get().with(sending)); ledger.commit();", ""),
-            new Safeguard("An intent is sent by one task only", "run/ApplyTask",
-                    "|| !operation.progress().equals(Operation.Progress.UNSENT)", ""),
-            new Safeguard("A call in doubt waits for its deadline", "run/operation/Poll",
-                    "refusal == null && deadline != null && now.isBefore(deadline)", "false"),
-            new Safeguard("A call in doubt is looked for before it is resent", "run/operation/Poll",
-                    "mayHaveLanded ? evidence() : Optional.empty()", "Optional.empty()"),
-            new Safeguard("Only a new update is joined", "run/operation/Poll",
-                    ".filter(update -> !open.known().contains(update))", ""),
-            new Safeguard("Only DescribeUpdate settles an update", "run/operation/Poll",
+            new Safeguard(
+                    "Writes are conditional on the lease and other fences",
+                    "run/state/Ledger",
+                    ".filter(key -> !staged.containsKey(key))",
+                    ".filter(key -> false)"),
+            new Safeguard(
+                    "Writes are conditional on the revision read",
+                    "run/state/Ledger",
+                    "expires), read(slot.key())",
+                    "expires), table.get(cluster, slot.key()).map(Table.Item::revision).orElse(null)"),
+            new Safeguard(
+                    "A send stores its deadline first",
+                    "run/ApplyTask",
+                    "ledger.put(found.get().with(sending)); ledger.commit();",
+                    ""),
+            new Safeguard(
+                    "An intent is sent by one task only",
+                    "run/ApplyTask",
+                    "|| !operation.progress().equals(Operation.Progress.UNSENT)",
+                    ""),
+            new Safeguard(
+                    "A call in doubt waits for its deadline",
+                    "run/operation/Poll",
+                    "refusal == null && deadline != null && now.isBefore(deadline)",
+                    "false"),
+            new Safeguard(
+                    "A call in doubt is looked for before it is resent",
+                    "run/operation/Poll",
+                    "mayHaveLanded ? evidence() : Optional.empty()",
+                    "Optional.empty()"),
+            new Safeguard(
+                    "Only a new update is joined",
+                    "run/operation/Poll",
+                    ".filter(update -> !open.known().contains(update))",
+                    ""),
+            new Safeguard(
+                    "Only DescribeUpdate settles an update",
+                    "run/operation/Poll",
                     "default -> new Open(started);",
                     "default -> subject().filter(Live::healthy).isPresent() ? new Succeeded(started, arn()) : new Open(started);"),
-            new Safeguard("A success stays open until a read shows it", "run/operation/Poll",
-                    "if (!overdue) { return new Open(started); }", ""),
-            new Safeguard("A retry has a new token", "run/operation/Intents",
-                    "ports.tokens().get()", "eksreconciler.spec.Digest.of(intent.request()).repeat(3)"),
+            new Safeguard(
+                    "A success stays open until a read shows it",
+                    "run/operation/Poll",
+                    "if (!overdue) { return new Open(started); }",
+                    ""),
+            new Safeguard(
+                    "A retry has a new token",
+                    "run/operation/Intents",
+                    "ports.tokens().get()",
+                    "eksreconciler.spec.Digest.of(intent.request()).repeat(3)"),
             new Safeguard("A superseded run stops", "run/PlanTask", ".filter(lease -> lease.heldBy(execution))", ""),
-            new Safeguard("Accept stores once", "run/AcceptTask",
-                    "ledger.putExpiring(Slot.accepted(run.id()), run, run.startedAt());", ""),
-            new Safeguard("An automatic run leaves a live lease alone", "run/Watcher",
-                    "ports.executions().status(holder)", "eksreconciler.run.port.Executions.Status.SUCCEEDED"),
-            new Safeguard("The sweep resumes after a dead holder", "run/Watcher",
-                    "ports.executions().status(holder)", "eksreconciler.run.port.Executions.Status.RUNNING"),
-            new Safeguard("A mark keeps the lease from being released", "run/ReportTask",
-                    "|| ledger.get(Slot.MARK).isPresent()", ""),
+            new Safeguard(
+                    "Accept stores once",
+                    "run/AcceptTask",
+                    "ledger.putExpiring(Slot.accepted(run.id()), run, run.startedAt());",
+                    ""),
+            new Safeguard(
+                    "An automatic run leaves a live lease alone",
+                    "run/Watcher",
+                    "ports.executions().status(holder)",
+                    "eksreconciler.run.port.Executions.Status.SUCCEEDED"),
+            new Safeguard(
+                    "The sweep resumes after a dead holder",
+                    "run/Watcher",
+                    "ports.executions().status(holder)",
+                    "eksreconciler.run.port.Executions.Status.RUNNING"),
+            new Safeguard(
+                    "A mark keeps the lease from being released",
+                    "run/ReportTask",
+                    "|| ledger.get(Slot.MARK).isPresent()",
+                    ""),
             new Safeguard("The release is conditional on no mark", "run/ReportTask", "ledger.fence(Slot.MARK);", ""),
-            new Safeguard("A successor takes the lease only from its parent", "run/HandOverTask",
-                    "lease != null && lease.heldBy(execution)", "lease != null"),
-            new Safeguard("Nothing starts after a person's stop", "run/Turn",
-                    "Observer.halt(ledger, lease.stopped())", "Observer.halt(ledger, false)"),
-            new Safeguard("Ownership goes by ARN", "plan/ResourceRecord", "return live.arn().equals(arn) ||", "return arn != null ||"),
-            new Safeguard("A create in doubt is known by the owner tag", "run/operation/Poll", "installation.made(live) &&", ""));
+            new Safeguard(
+                    "A successor takes the lease only from its parent",
+                    "run/HandOverTask",
+                    "lease != null && lease.heldBy(execution)",
+                    "lease != null"),
+            new Safeguard(
+                    "Nothing starts after a person's stop",
+                    "run/Turn",
+                    "Observer.halt(ledger, lease.stopped())",
+                    "Observer.halt(ledger, false)"),
+            new Safeguard(
+                    "Ownership goes by ARN",
+                    "plan/ResourceRecord",
+                    "return live.arn().equals(arn) ||",
+                    "return arn != null ||"),
+            new Safeguard(
+                    "A create in doubt is known by the owner tag",
+                    "run/operation/Poll",
+                    "installation.made(live) &&",
+                    ""));
 
     /** The file's text without the safeguard. */
     String removed() {
         Path path = Checkout.root().resolve("functions/src/main/java/eksreconciler/" + file + ".java");
-        Pattern pattern = Pattern.compile(Pattern.compile("\\w+|\\S").matcher(code).results()
+        Pattern pattern = Pattern.compile(Pattern.compile("\\w+|\\S")
+                .matcher(code)
+                .results()
                 .map(token -> Pattern.quote(token.group()))
                 .collect(Collectors.joining("\\s*")));
         try {

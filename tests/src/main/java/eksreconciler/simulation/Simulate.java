@@ -14,7 +14,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The command {@code ./eksr simulate}. */
-@Command(name = "eksr simulate", description = "Runs seeded simulations of the reconciler under faults, and checks its invariants.")
+@Command(
+        name = "eksr simulate",
+        description = "Runs seeded simulations of the reconciler under faults, and checks its invariants.")
 public final class Simulate implements Callable<Integer> {
     private static final int MOST_LISTED = 40;
 
@@ -24,16 +26,24 @@ public final class Simulate implements Callable<Integer> {
     @Option(names = "--seeds", paramLabel = "N", description = "How many seeds to run (default: 1000).")
     private int seeds = 1000;
 
-    @Option(names = "--threads", paramLabel = "N", description = "How many to run at once (default: one for each processor).")
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "How many to run at once (default: one for each processor).")
     private int threads = Runtime.getRuntime().availableProcessors();
 
     @Option(names = "--seed", paramLabel = "N", description = "Replays one seed, and prints its trace.")
     private @Nullable Long seed;
 
-    @Option(names = "--without-safeguards", description = "Removes each safeguard in turn, and reports the first seed that notices.")
+    @Option(
+            names = "--without-safeguards",
+            description = "Removes each safeguard in turn, and reports the first seed that notices.")
     private boolean withoutSafeguards;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
     public static void main(String[] args) {
@@ -43,7 +53,8 @@ public final class Simulate implements Callable<Integer> {
     @Override
     public Integer call() {
         if (seeds < 1 || threads < 1 || threads > 1024) {
-            throw new CommandLine.ParameterException(new CommandLine(this), "--seeds must be at least 1, and --threads from 1 to 1024.");
+            throw new CommandLine.ParameterException(
+                    new CommandLine(this), "--seeds must be at least 1, and --threads from 1 to 1024.");
         }
         if (withoutSafeguards) {
             return Sabotage.report(from, seeds, threads) ? 0 : 1;
@@ -54,7 +65,8 @@ public final class Simulate implements Callable<Integer> {
     private static int replay(long seed) {
         Simulation.Report report = Simulation.run(seed, true);
         report.trace().forEach(System.out::println);
-        System.out.println("Seed " + seed + ": " + report.violation().map(Violation::getMessage).orElse("every invariant held."));
+        System.out.println("Seed " + seed + ": "
+                + report.violation().map(Violation::getMessage).orElse("every invariant held."));
         return report.violation().isPresent() ? 1 : 0;
     }
 
@@ -74,8 +86,14 @@ public final class Simulate implements Callable<Integer> {
                     });
                 }))
                 .join();
-        System.out.printf(Locale.ROOT, "%,d seeds from %d, %,d writes to EKS, %,d failed, in %.0f s.%n",
-                seeds, from, writes.sum(), failures.size(), (System.nanoTime() - start) / 1e9);
+        System.out.printf(
+                Locale.ROOT,
+                "%,d seeds from %d, %,d writes to EKS, %,d failed, in %.0f s.%n",
+                seeds,
+                from,
+                writes.sum(),
+                failures.size(),
+                (System.nanoTime() - start) / 1e9);
         if (!failures.isEmpty()) {
             System.out.println("For a trace, run: ./eksr simulate --seed " + failures.firstKey());
         }

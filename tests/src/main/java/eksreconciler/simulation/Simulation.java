@@ -1,11 +1,11 @@
 package eksreconciler.simulation;
 
-import eksreconciler.runner.Functions;
-import eksreconciler.plan.Intent;
 import eksreconciler.plan.Action;
+import eksreconciler.plan.Intent;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
+import eksreconciler.runner.Functions;
 import eksreconciler.runner.MemoryQueue;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Invariant;
@@ -40,7 +40,7 @@ public final class Simulation {
     private final Dice dice;
     private final Set<Hazard> hazards;
     private final Set<Quirk> quirks;
- private final Trace trace;
+    private final Trace trace;
     private final Chaos chaos;
     private final Oracle oracle;
     private final People people;
@@ -54,7 +54,7 @@ public final class Simulation {
         dice = new Dice(new Random(seeds.nextLong()));
         hazards = Hazard.randomSubset(dice.random());
         quirks = Quirk.randomSubset(dice.random());
- trace = new Trace(stack, traced);
+        trace = new Trace(stack, traced);
         arrange(stack.simulator);
         chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
         chaos.start();
@@ -85,13 +85,16 @@ public final class Simulation {
     }
 
     private void arrange(Simulator eks) {
-        
+
         trace.note(() -> "hazards " + hazards + "\nquirks " + quirks);
         eks.setQuirks(quirks);
         for (Activity activity : Activity.values()) {
             eks.setDuration(activity, Duration.ofSeconds(1).plus(dice.upTo(Meddling.LONGEST_ACTIVITY - 1)));
         }
-        eks.seedCluster(Wish.NAME, "1.32", dice.chance(0.1) ? AuthenticationMode.CONFIG_MAP : AuthenticationMode.API_AND_CONFIG_MAP);
+        eks.seedCluster(
+                Wish.NAME,
+                "1.32",
+                dice.chance(0.1) ? AuthenticationMode.CONFIG_MAP : AuthenticationMode.API_AND_CONFIG_MAP);
         Edits.ROLES.forEach(eks.account()::addRole);
         for (int versions = 0; versions < 3; versions++) {
             eks.account().addTemplateVersion(Edits.TEMPLATE, null, "m6i.large");
@@ -103,10 +106,15 @@ public final class Simulation {
         Duration length = Duration.ZERO;
         for (int applies = 2 + dice.below(3); applies > 0; applies--) {
             stack.scheduler.after(length, people::applyAnEdit);
-            
+
             for (Hazard hazard : hazards) {
-                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.SWEEPS ? 3 : 2); times > 0; times--) {
-                    stack.scheduler.after(length.plus(dice.upTo(hazard == Hazard.TWO_PEOPLE ? 3 : 50)).plusMillis(1), () -> strike(hazard));
+                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.SWEEPS ? 3 : 2);
+                        times > 0;
+                        times--) {
+                    stack.scheduler.after(
+                            length.plus(dice.upTo(hazard == Hazard.TWO_PEOPLE ? 3 : 50))
+                                    .plusMillis(1),
+                            () -> strike(hazard));
                 }
             }
             length = length.plusSeconds(1).plus(dice.upTo(120));
@@ -115,7 +123,9 @@ public final class Simulation {
     }
 
     private void interlope(Functions.Site site) {
-        if (hazards.contains(Hazard.CONSOLE_EDITS) && site.arguments().get(0) instanceof Intent intent && intent.call().creates()) {
+        if (hazards.contains(Hazard.CONSOLE_EDITS)
+                && site.arguments().get(0) instanceof Intent intent
+                && intent.call().creates()) {
             outsiders.createNamesake(intent.request());
         } else {
             List<Hazard> sudden = hazards.stream().filter(Hazard::sudden).toList();
@@ -158,8 +168,14 @@ public final class Simulation {
         stack.queue.send(Stack.SCHEDULED_EVENT);
         stack.scheduler.runFor(Duration.ofSeconds(1));
         rest();
-        oracle.atRest(Collections.disjoint(hazards, EnumSet.of(
-                Hazard.STOPS, Hazard.PAUSES, Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.FAILING_OPERATIONS)));
+        oracle.atRest(Collections.disjoint(
+                hazards,
+                EnumSet.of(
+                        Hazard.STOPS,
+                        Hazard.PAUSES,
+                        Hazard.AUTOSCALER,
+                        Hazard.CONSOLE_EDITS,
+                        Hazard.FAILING_OPERATIONS)));
     }
 
     /** Whatever came before, an apply with every approval does what its preview says, and another does nothing. */
@@ -171,8 +187,11 @@ public final class Simulation {
         Wish wish = people.lastWish();
         // A stranger's old group or add-on would rightly hold an upgrade back.
         Reality.of(stack.simulator).things().stream()
-                .filter(thing -> thing.kind().equals("nodegroup") || thing.kind().equals("addon"))
-                .filter(thing -> !oracle.owns(thing) && (!wish.resources().containsKey(thing.resource()) || thing.status().endsWith("FAILED")))
+                .filter(thing ->
+                        thing.kind().equals("nodegroup") || thing.kind().equals("addon"))
+                .filter(thing -> !oracle.owns(thing)
+                        && (!wish.resources().containsKey(thing.resource())
+                                || thing.status().endsWith("FAILED")))
                 .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
         List<String> approvals = people.approvals(wish, 1);
         Result preview = finish(people.apply(wish, approvals, true));
@@ -183,17 +202,23 @@ public final class Simulation {
             oracle.atRest(false);
             return;
         }
-        Invariant.SETTLES.require(result.outcome() == Outcome.CONVERGED, () -> "the last apply ended: " + result.text());
+        Invariant.SETTLES.require(
+                result.outcome() == Outcome.CONVERGED, () -> "the last apply ended: " + result.text());
         // So is whether it repairs a failed add-on in place.
-        boolean refusedRepair = quirks.contains(Quirk.FAILED_ADDON_CREATE_REFUSES_UPDATE) && preview.steps().stream().anyMatch(step -> step.action() == Action.REPAIR);
+        boolean refusedRepair = quirks.contains(Quirk.FAILED_ADDON_CREATE_REFUSES_UPDATE)
+                && preview.steps().stream().anyMatch(step -> step.action() == Action.REPAIR);
         Invariant.AS_PREVIEWED.require(
-                refusedRepair || (steps(preview).equals(steps(result)) && oracle.writes() - before == preview.steps().size()),
-                () -> "previewed " + steps(preview) + ", but took " + steps(result) + " in " + (oracle.writes() - before) + " writes");
+                refusedRepair
+                        || (steps(preview).equals(steps(result))
+                                && oracle.writes() - before == preview.steps().size()),
+                () -> "previewed " + steps(preview) + ", but took " + steps(result) + " in "
+                        + (oracle.writes() - before) + " writes");
         if (!preview.steps().isEmpty()) {
             int settled = oracle.writes();
             Result again = finish(people.apply(wish, List.of(), false));
             Invariant.SETTLES.require(
-                    again.outcome() == Outcome.CONVERGED && oracle.writes() == settled, () -> "one more run: " + again.text());
+                    again.outcome() == Outcome.CONVERGED && oracle.writes() == settled,
+                    () -> "one more run: " + again.text());
         }
         oracle.atRest(true);
     }
@@ -205,11 +230,15 @@ public final class Simulation {
 
     private void rest() {
         Invariant.SETTLES.require(
-                stack.scheduler.runUntil(() -> stack.workflow.all().stream().noneMatch(Execution::running), LONGEST_CALM),
+                stack.scheduler.runUntil(
+                        () -> stack.workflow.all().stream().noneMatch(Execution::running), LONGEST_CALM),
                 () -> "an execution still runs an hour after the faults stopped");
     }
 
     private static List<String> steps(Result result) {
-        return result.steps().stream().map(step -> step.action() + " " + step.resource()).sorted().toList();
+        return result.steps().stream()
+                .map(step -> step.action() + " " + step.resource())
+                .sorted()
+                .toList();
     }
 }

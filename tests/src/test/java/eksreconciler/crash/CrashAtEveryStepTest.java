@@ -1,6 +1,7 @@
 package eksreconciler.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,14 +19,16 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Reruns the scenarios with one fault each. {@code -Dcrash=REGEX} runs every fault on the stories that it matches. */
 class CrashAtEveryStepTest {
-    private static final Optional<Pattern> IN_FULL = Optional.ofNullable(System.getProperty("crash")).map(Pattern::compile);
+    private static final Optional<Pattern> IN_FULL =
+            Optional.ofNullable(System.getProperty("crash")).map(Pattern::compile);
     private static final int ONE_STORY_IN = 4;
     private static final int SAMPLE = 3;
 
     @TestFactory
     Stream<DynamicTest> aFaultAtAnyCallChangesNothingInTheEnd() throws IOException, ClassNotFoundException {
         List<Story> stories = Story.all().stream()
-                .filter(story -> IN_FULL.map(pattern -> pattern.matcher(story.toString()).find())
+                .filter(story -> IN_FULL.map(
+                                pattern -> pattern.matcher(story.toString()).find())
                         .orElse(founding(story) || story.toString().hashCode() % ONE_STORY_IN == 0))
                 .toList();
         assertThat(stories).as("stories to run").isNotEmpty();
@@ -49,7 +52,8 @@ class CrashAtEveryStepTest {
         if (IN_FULL.isPresent()) {
             return points;
         }
-        List<Crashes.Point> atWrites = new ArrayList<>(points.stream().filter(point -> point.site().writes()).toList());
+        List<Crashes.Point> atWrites = new ArrayList<>(
+                points.stream().filter(point -> point.site().writes()).toList());
         if (founding(story)) {
             return atWrites.isEmpty() ? points : atWrites;
         }

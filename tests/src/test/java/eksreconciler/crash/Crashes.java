@@ -57,7 +57,8 @@ final class Crashes {
         overTheWire = direct.failure().isPresent();
         clean = overTheWire ? record(true) : direct;
         if (clean.failure().isPresent()) {
-            throw new AssertionError(story + " fails with no fault at all", clean.failure().get());
+            throw new AssertionError(
+                    story + " fails with no fault at all", clean.failure().get());
         }
     }
 
@@ -67,16 +68,21 @@ final class Crashes {
      * write, its lost reply is its lost request, and a twin after it is the twin before the next call.
      */
     List<Point> points() {
-        Map<Integer, List<Integer>> byInvocation = IntStream.range(0, sites.size()).boxed()
-                .collect(Collectors.groupingBy(index -> sites.get(index).invocation().number(), TreeMap::new, Collectors.toList()));
+        Map<Integer, List<Integer>> byInvocation = IntStream.range(0, sites.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        index -> sites.get(index).invocation().number(), TreeMap::new, Collectors.toList()));
         Set<List<String>> idle = new HashSet<>();
         List<Point> points = new ArrayList<>();
         for (List<Integer> indexes : byInvocation.values()) {
             List<Functions.Site> calls = indexes.stream().map(sites::get).toList();
             if (calls.stream().anyMatch(Functions.Site::writes)
-                    || idle.add(calls.stream().map(site -> site.invocation().task() + site + site.arguments()).toList())) {
+                    || idle.add(calls.stream()
+                            .map(site -> site.invocation().task() + site + site.arguments())
+                            .toList())) {
                 points.add(new Point(indexes.get(0), calls.get(0), Fault.KILLED_BEFORE));
-                indexes.forEach(index -> faults(sites.get(index)).forEach(fault -> points.add(new Point(index, sites.get(index), fault))));
+                indexes.forEach(index -> faults(sites.get(index))
+                        .forEach(fault -> points.add(new Point(index, sites.get(index), fault))));
             }
         }
         return points;
@@ -86,8 +92,9 @@ final class Crashes {
         Ending ending = story.tell(stack -> {
             stack.overTheWire(overTheWire);
             int[] calls = {0};
-            stack.functions.layer((site, call) ->
-                    calls[0]++ == point.index() ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS) : call.get());
+            stack.functions.layer((site, call) -> calls[0]++ == point.index()
+                    ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS)
+                    : call.get());
             watch(stack);
         });
         if (ending.sameAs(clean)) {
@@ -100,14 +107,18 @@ final class Crashes {
         if (!violated && ending.failure().isPresent() && ending.isStartOf(clean)) {
             return Verdict.CUT_SHORT;
         }
-        throw new AssertionError(story + " with " + point + "\n ends " + ending + "\n, not " + clean, ending.failure().orElse(null));
+        throw new AssertionError(
+                story + " with " + point + "\n ends " + ending + "\n, not " + clean,
+                ending.failure().orElse(null));
     }
 
     private Stream<Ending> lateEndings(Point point) {
         int late = point.site().invocation().number();
         return RECOVERY_TIMES.stream()
-                .filter(time -> point.site().function() == Functions.Name.TRIGGER || !time.equals(MemoryQueue.VISIBILITY))
-                .flatMap(time -> Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
+                .filter(time ->
+                        point.site().function() == Functions.Name.TRIGGER || !time.equals(MemoryQueue.VISIBILITY))
+                .flatMap(time ->
+                        Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
                 .map(delay -> story.tell(stack -> {
                     stack.overTheWire(overTheWire);
                     stack.functions.delay(number -> number == late ? delay : Functions.Delay.NONE);

@@ -3,7 +3,6 @@ package eksreconciler.crash;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Reality;
-import eksreconciler.simulator.Call;
 import eksreconciler.simulator.eks.Truth;
 import eksreconciler.simulator.wire.SdkJson;
 import java.util.ArrayList;
@@ -22,9 +21,14 @@ import java.util.stream.Stream;
  * @param notified each kind of notification once, as a crash may repeat one
  * @param failure what stopped the story, if anything did
  */
-record Ending(List<String> truth, List<String> writes, List<String> outcomes, Set<String> notified, Optional<Throwable> failure) {
-    private static final Pattern RANDOM = Pattern.compile(
-            "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\\ba-[0-9a-z]{17}\\b|-[0-9a-f]{6}\\b");
+record Ending(
+        List<String> truth,
+        List<String> writes,
+        List<String> outcomes,
+        Set<String> notified,
+        Optional<Throwable> failure) {
+    private static final Pattern RANDOM =
+            Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\\ba-[0-9a-z]{17}\\b|-[0-9a-f]{6}\\b");
 
     static Ending of(Stack stack, Optional<Throwable> failure) {
         Truth truth = stack.simulator.truth();
@@ -38,9 +42,13 @@ record Ending(List<String> truth, List<String> writes, List<String> outcomes, Se
                 stack.workflow.all().stream()
                         .filter(execution -> execution.name().startsWith("person-"))
                         .map(stack.workflow::latest)
-                        .map(last -> last.result().map(result -> result.outcome().name()).orElse(last.status().name()))
+                        .map(last -> last.result()
+                                .map(result -> result.outcome().name())
+                                .orElse(last.status().name()))
                         .toList(),
-                stack.notifications.stream().map(Stack.Notification::event).collect(Collectors.toCollection(TreeSet::new)),
+                stack.notifications.stream()
+                        .map(Stack.Notification::event)
+                        .collect(Collectors.toCollection(TreeSet::new)),
                 failure);
     }
 
@@ -55,7 +63,9 @@ record Ending(List<String> truth, List<String> writes, List<String> outcomes, Se
     /** Whether all that happened also happened, in the same way, in a story that went further. */
     boolean isStartOf(Ending whole) {
         List<String> unmatched = new ArrayList<>(whole.writes);
-        List<String> ended = outcomes.stream().takeWhile(outcome -> !outcome.equals("RUNNING")).toList();
+        List<String> ended = outcomes.stream()
+                .takeWhile(outcome -> !outcome.equals("RUNNING"))
+                .toList();
         return writes.stream().allMatch(unmatched::remove) && Collections.indexOfSubList(whole.outcomes, ended) == 0;
     }
 

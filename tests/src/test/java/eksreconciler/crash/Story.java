@@ -26,8 +26,12 @@ record Story(Class<? extends Scenario> type, Method method) {
     static List<Story> all() throws IOException, ClassNotFoundException {
         List<Story> stories = new ArrayList<>();
         String folder = Scenario.class.getPackageName();
-        try (Stream<Path> files = Files.list(Checkout.root().resolve("tests/src/test/java/" + folder.replace('.', '/')))) {
-            for (String file : files.map(path -> path.getFileName().toString()).filter(name -> name.endsWith("Test.java")).sorted().toList()) {
+        try (Stream<Path> files =
+                Files.list(Checkout.root().resolve("tests/src/test/java/" + folder.replace('.', '/')))) {
+            for (String file : files.map(path -> path.getFileName().toString())
+                    .filter(name -> name.endsWith("Test.java"))
+                    .sorted()
+                    .toList()) {
                 Class<?> type = Class.forName(folder + "." + file.replace(".java", ""));
                 if (Scenario.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                     Stream.of(type.getDeclaredMethods())
@@ -60,7 +64,8 @@ record Story(Class<? extends Scenario> type, Method method) {
     }
 
     private Optional<Throwable> run(Scenario scenario) throws IllegalAccessException {
-        Stream<Method> setUp = Stream.of(type.getDeclaredMethods()).filter(each -> each.isAnnotationPresent(BeforeEach.class));
+        Stream<Method> setUp =
+                Stream.of(type.getDeclaredMethods()).filter(each -> each.isAnnotationPresent(BeforeEach.class));
         try {
             for (Method step : Stream.concat(setUp, Stream.of(method)).toList()) {
                 step.setAccessible(true);

@@ -13,7 +13,6 @@ import eksreconciler.simulator.Target;
 import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.NodegroupStatus;

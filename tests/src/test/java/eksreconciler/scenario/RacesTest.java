@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.ApplyTask;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Table;
@@ -28,7 +29,8 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Each rule about the lease and open operations, against the race that it closes. */
 class RacesTest extends Scenario {
-    private static final String ROLLED = "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%d'}}]";
+    private static final String ROLLED =
+            "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%d'}}]";
     private static final String LABELLED = "nodegroups: [{name: workers, labels: {team: %s}}]";
 
     @Test
@@ -125,7 +127,8 @@ class RacesTest extends Scenario {
         assertThat(apply(LABELLED.formatted("b")).outcome()).isEqualTo(Outcome.CONVERGED);
         Call resent = mutations().get(mutations().size() - 1);
         assertThat(resent.token()).contains(lost.get(0).arguments().get(1).toString());
-        assertThat(resent.time()).isAfterOrEqualTo(lost.get(0).invocation().startedAt().plus(ApplyTask.SEND_DEADLINE));
+        assertThat(resent.time())
+                .isAfterOrEqualTo(lost.get(0).invocation().startedAt().plus(ApplyTask.SEND_DEADLINE));
     }
 
     @Test
@@ -133,7 +136,9 @@ class RacesTest extends Scenario {
         String spec = "nodegroups: [{name: workers, tags: {team: %s}}]";
         converge(spec.formatted("a"));
         once("Apply", "Eks.send", (site, call) -> {
-            eks.setup().tagResource(request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("team", "b")));
+            eks.setup()
+                    .tagResource(request ->
+                            request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("team", "b")));
             return Fault.ZOMBIE.strike(stack, site, call, Duration.ofSeconds(30));
         });
         apply(spec.formatted("b"));
@@ -149,7 +154,9 @@ class RacesTest extends Scenario {
         for (int run = 0; run < 16; run++) {
             String team = run % 2 == 0 ? "a" : "b";
 
-            assertThat(apply("nodegroups: [{name: workers, tags: {team: " + team + "}}]").outcome()).isEqualTo(Outcome.CONVERGED);
+            assertThat(apply("nodegroups: [{name: workers, tags: {team: " + team + "}}]")
+                            .outcome())
+                    .isEqualTo(Outcome.CONVERGED);
             assertThat(group("workers").tags()).containsEntry("team", team);
         }
     }
@@ -160,7 +167,9 @@ class RacesTest extends Scenario {
         converge(spec.formatted("a"));
         once("Apply", "Eks.send", (site, call) -> {
             Object answer = call.get();
-            eks.setup().tagResource(request -> request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("team", "a")));
+            eks.setup()
+                    .tagResource(request ->
+                            request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("team", "a")));
             return answer;
         });
 
@@ -171,9 +180,10 @@ class RacesTest extends Scenario {
     @Test
     void driftThatIsAnnouncedJustBeforeTheLeaseIsReleasedIsRepaired() {
         once("Report", "Table.commit", (site, call) -> {
-            eks.setup().updateNodegroupConfig(request -> request.clusterName(CLUSTER)
-                    .nodegroupName("workers")
-                    .labels(labels -> labels.addOrUpdateLabels(Map.of("team", "z"))));
+            eks.setup()
+                    .updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                            .nodegroupName("workers")
+                            .labels(labels -> labels.addOrUpdateLabels(Map.of("team", "z"))));
             stack.queue.send(Stack.SCHEDULED_EVENT);
             pass(Duration.ofSeconds(5));
             return call.get();
@@ -186,7 +196,8 @@ class RacesTest extends Scenario {
     @Test
     void accessThatIsCutAfterARejoinedCreateIsNotRestored() {
         String role = "arn:aws:iam::000000000000:role/viewer";
-        String spec = "accessEntries: [{principalArn: '" + role + "', kubernetesGroups: [viewers]}]\nnodegroups: [{name: a}]";
+        String spec =
+                "accessEntries: [{principalArn: '" + role + "', kubernetesGroups: [viewers]}]\nnodegroups: [{name: a}]";
         eks.account().addRole(role);
         once("Apply", "Table.commit", (site, call) -> {
             start(spec);
@@ -194,10 +205,23 @@ class RacesTest extends Scenario {
             return call.get();
         });
         apply(spec);
-        eks.setup().updateAccessEntry(request -> request.clusterName(CLUSTER).principalArn(role).kubernetesGroups("nobody"));
+        eks.setup()
+                .updateAccessEntry(request ->
+                        request.clusterName(CLUSTER).principalArn(role).kubernetesGroups("nobody"));
         stack.awaitIdle();
 
-        assertThat(eks.truth().accessEntry(CLUSTER, role).orElseThrow().kubernetesGroups()).containsExactly("nobody");
+        assertThat(eks.truth().accessEntry(CLUSTER, role).orElseThrow().kubernetesGroups())
+                .containsExactly("nobody");
+    }
+
+    @Test
+    void aGroupWhoseCreateIsInDoubtNeedsNoAdoption() {
+        once("Apply", "Eks.send", (site, call) -> Fault.LOST_REPLY.strike(stack, site, call, Duration.ZERO));
+        start(LABELLED.formatted("a"));
+        stack.until(() -> !landed(CreateNodegroupRequest.class).isEmpty());
+
+        assertThat(apply(LABELLED.formatted("a")).outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(landed(CreateNodegroupRequest.class)).hasSize(1);
     }
 
     @Test
@@ -229,7 +253,8 @@ class RacesTest extends Scenario {
         Table.Item newer = new Table.Item(item.key(), Ledger.FORMAT + 1, "newer", item.body(), null);
         stack.table.commit(List.of(new Table.Put(CLUSTER, newer, item.revision())));
 
-        assertThat(finding(reject(LABELLED.formatted("b")), "NEWER_FORMAT").message()).contains("has format 2");
+        assertThat(finding(reject(LABELLED.formatted("b")), "NEWER_FORMAT").message())
+                .contains("has format 2");
     }
 
     private void rollsOnceDespite(String task, String site, Fault fault, Quirk... quirks) {
@@ -244,7 +269,9 @@ class RacesTest extends Scenario {
         Result result = stack.await(run);
         assertThat(result.outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(steps(result)).containsExactly("roll nodegroup/workers");
-        assertThat(mutations()).extracting(Call::operation).containsExactly("CreateNodegroup", "UpdateNodegroupVersion");
+        assertThat(mutations())
+                .extracting(Call::operation)
+                .containsExactly("CreateNodegroup", "UpdateNodegroupVersion");
         assertThat(struck).hasSize(1);
     }
 
@@ -269,7 +296,9 @@ class RacesTest extends Scenario {
     private void once(String task, String call, Functions.Interceptor race) {
         boolean[] done = {false};
         stack.functions.intercept((site, real) -> {
-            if (done[0] || !site.toString().equals(call) || !site.invocation().task().equals(task)) {
+            if (done[0]
+                    || !site.toString().equals(call)
+                    || !site.invocation().task().equals(task)) {
                 return real.get();
             }
             done[0] = true;

@@ -1,6 +1,7 @@
 package eksreconciler.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -8,9 +9,15 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     @Test
     void everyInvariantHoldsOnTheFirstSeeds() {
-        List<Simulation.Report> reports = LongStream.rangeClosed(1, 400).parallel().mapToObj(seed -> Simulation.run(seed, false)).toList();
+        List<Simulation.Report> reports = LongStream.rangeClosed(1, 400)
+                .parallel()
+                .mapToObj(seed -> Simulation.run(seed, false))
+                .toList();
 
-        assertThat(reports).allSatisfy(report -> assertThat(report.violation()).as("./eksr simulate --seed " + report.seed()).isEmpty());
+        assertThat(reports)
+                .allSatisfy(report -> assertThat(report.violation())
+                        .as("./eksr simulate --seed " + report.seed())
+                        .isEmpty());
         assertThat(reports.stream().mapToInt(Simulation.Report::writes).sum()).isGreaterThan(reports.size());
     }
 
@@ -25,7 +32,9 @@ class SimulationTest {
         for (long seed = 1; seed <= 10; seed++) {
             Simulation.Report first = Simulation.run(seed, true);
 
-            assertThat(first.trace()).isNotEmpty().isEqualTo(Simulation.run(seed, true).trace());
+            assertThat(first.trace())
+                    .isNotEmpty()
+                    .isEqualTo(Simulation.run(seed, true).trace());
             assertThat(Simulation.run(seed, false).writes()).isEqualTo(first.writes());
         }
     }

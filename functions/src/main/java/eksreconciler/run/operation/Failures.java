@@ -32,7 +32,8 @@ final class Failures {
 
     record Diagnosis(Remedy remedy, List<Problem> problems, String fix) {}
 
-    private static final Set<String> PASSING = Set.of("IamThrottling", "IamNodeRoleNotFound", "InternalFailure", "ClusterUnreachable");
+    private static final Set<String> PASSING =
+            Set.of("IamThrottling", "IamNodeRoleNotFound", "InternalFailure", "ClusterUnreachable");
     private static final Pattern NO_OP = Pattern.compile(
             "(?i)no changes? (needed|found|detected)|already at the desired|mode update from (\\w+) to \\2\\b");
     private static final Pattern CLUSTER_BUSY =

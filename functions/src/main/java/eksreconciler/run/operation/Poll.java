@@ -72,7 +72,9 @@ final class Poll {
         Instant deadline = open.progress().deadline();
         // Until then the call may still be on its way, so even an effect that looks like its own proves nothing.
         if (refusal == null && deadline != null && now.isBefore(deadline)) {
-            return new Open(open);
+            // The exception is a resource with our owner tag.
+            Optional<Operation.Start> made = intent.call().creates() ? evidence() : Optional.empty();
+            return made.map(this::follow).orElseGet(() -> new Open(open));
         }
         // A refusal speaks only for its own send: it may be the answer to an earlier one that landed.
         boolean mayHaveLanded = open.sends() > 1 || (deadline != null && refusal == null);
@@ -86,7 +88,7 @@ final class Poll {
                     ? follow(new Operation.Start(now, null, now))
                     : new Failed(open, diagnosis, Optional.empty());
         }
-        
+
         return open.sends() < MOST_SENDS
                 ? new Lapsed()
                 : new Failed(open, Failures.unanswered(open.sends()), Optional.empty());

@@ -72,14 +72,17 @@ final class ConsentRules implements Witness.Rules {
     public void calling(Functions.Site site) {
         if (site.port() == Eks.class && site.writes()) {
             before = Reality.of(stack.simulator);
-            before.things().stream().filter(thing -> thing.status().equals("CREATE_FAILED")).forEach(thing -> stillborn.add(thing.arn()));
+            before.things().stream()
+                    .filter(thing -> thing.status().equals("CREATE_FAILED"))
+                    .forEach(thing -> stillborn.add(thing.arn()));
         }
     }
 
     @Override
     public void committed(Invocation by, List<Witness.Edit> edits) {
         for (Witness.Edit edit : edits) {
-            if (edit.after().at("/operation/progress/deadline").isTextual() && !edit.before().at("/operation/progress/deadline").isTextual()) {
+            if (edit.after().at("/operation/progress/deadline").isTextual()
+                    && !edit.before().at("/operation/progress/deadline").isTextual()) {
                 standings.put(edit.after().at("/operation/token").asText(), new Standing(requests.generation(), done));
             }
         }
@@ -91,11 +94,17 @@ final class ConsentRules implements Witness.Rules {
         String operation = call.operation();
         JsonNode request = SdkJson.write(call.request());
         Standing standing = Objects.requireNonNull(standings.get(token));
-        Thing thing = (operation.startsWith("Create") ? Reality.of(stack.simulator) : before).find(resource).orElseThrow();
+        Thing thing = (operation.startsWith("Create") ? Reality.of(stack.simulator) : before)
+                .find(resource)
+                .orElseThrow();
         // A successor takes over what others set on the group that it replaces.
-Invariant.ONLY_OURS.require(operation.startsWith("Create") || !request.toString().contains(Meddling.THEIR_KEY), () -> operation + " names someone else's key: " + request);
+        Invariant.ONLY_OURS.require(
+                operation.startsWith("Create") || !request.toString().contains(Meddling.THEIR_KEY),
+                () -> operation + " names someone else's key: " + request);
         Invariant.RESTRAINED.require(
-                !standing.done().contains(Thing.declaredAs(resource)) || !risky(operation, request, thing) || stillborn.contains(thing.arn()),
+                !standing.done().contains(Thing.declaredAs(resource))
+                        || !risky(operation, request, thing)
+                        || stillborn.contains(thing.arn()),
                 () -> "nobody asked for " + operation + " " + request);
         if (operation.startsWith("Create")) {
             owned.add(thing.arn());
@@ -106,7 +115,8 @@ Invariant.ONLY_OURS.require(operation.startsWith("Create") || !request.toString(
         } else if (!owns(thing)) {
             // EKS takes names, not ARNs, so a namesake made after our last read cannot be told from what we read.
             Invariant.ONLY_OURS.require(
-                    meddling.since(resource, operations.plannedAt(token)), () -> operation + " changed a stranger's " + resource);
+                    meddling.since(resource, operations.plannedAt(token)),
+                    () -> operation + " changed a stranger's " + resource);
         } else if (request.path("tagKeys").toString().contains(OWNER_TAG)) {
             requireApproval(standing, thing, "release");
             owned.remove(thing.arn());
@@ -122,7 +132,8 @@ Invariant.ONLY_OURS.require(operation.startsWith("Create") || !request.toString(
                 standing.generation().stream()
                         .filter(accepted -> accepted.arns().contains(thing.arn()) || created.contains(thing.arn()))
                         .anyMatch(accepted -> Stream.of(verbs)
-                                .anyMatch(verb -> accepted.approvals().contains(verb + ":" + Thing.declaredAs(thing.resource())))),
+                                .anyMatch(verb -> accepted.approvals()
+                                        .contains(verb + ":" + Thing.declaredAs(thing.resource())))),
                 () -> "nobody approved the " + verbs[0] + " of " + thing.arn());
     }
 
@@ -131,18 +142,29 @@ Invariant.ONLY_OURS.require(operation.startsWith("Create") || !request.toString(
         request.path("tags").fieldNames().forEachRemaining(key -> ours.add("tags." + key));
         ours.remove("tags." + OWNER_TAG);
         JsonNode labels = request.path("labels");
-        (labels.has("addOrUpdateLabels") ? labels.path("addOrUpdateLabels") : labels).fieldNames().forEachRemaining(key -> ours.add("labels." + key));
-        request.path("taints").findParents("effect")
-                .forEach(taint -> ours.add("taints." + taint.path("key").asText() + ":" + taint.path("effect").asText()));
+        (labels.has("addOrUpdateLabels") ? labels.path("addOrUpdateLabels") : labels)
+                .fieldNames()
+                .forEachRemaining(key -> ours.add("labels." + key));
+        request.path("taints")
+                .findParents("effect")
+                .forEach(taint -> ours.add("taints." + taint.path("key").asText() + ":"
+                        + taint.path("effect").asText()));
         if (request.has("accessScope")) {
             ours.add("policies." + Arns.lastSegment(request.path("policyArn").asText()));
         }
     }
 
     private static boolean risky(String operation, JsonNode request, Thing thing) {
-        boolean lowers = request.path("scalingConfig").propertyStream()
-                .anyMatch(size -> size.getValue().asInt() < Integer.parseInt(thing.fields().getOrDefault(size.getKey(), "0")));
-        return operation.matches("Delete.*|Update.*Version|Associate.*|(Create|Update)(AccessEntry|PodIdentityAssociation)")
-                || (operation.equals("UpdateNodegroupConfig") && (lowers || request.at("/taints/addOrUpdateTaints").toString().contains("NO_EXECUTE")));
+        boolean lowers = request.path("scalingConfig")
+                .propertyStream()
+                .anyMatch(size -> size.getValue().asInt()
+                        < Integer.parseInt(thing.fields().getOrDefault(size.getKey(), "0")));
+        return operation.matches(
+                        "Delete.*|Update.*Version|Associate.*|(Create|Update)(AccessEntry|PodIdentityAssociation)")
+                || (operation.equals("UpdateNodegroupConfig")
+                        && (lowers
+                                || request.at("/taints/addOrUpdateTaints")
+                                        .toString()
+                                        .contains("NO_EXECUTE")));
     }
 }

@@ -27,25 +27,39 @@ public final class LeaseRules implements Witness.Rules {
         String task = by.task();
         Invariant.FENCED.require(
                 task.equals("Accept") || task.equals("Trigger") || holder.equals(by.execution()),
-                () -> by + " stored " + edits.get(0).key() + " while the lease was " + (holder.isEmpty() ? "free" : holder + "'s"));
+                () -> by + " stored " + edits.get(0).key() + " while the lease was "
+                        + (holder.isEmpty() ? "free" : holder + "'s"));
         for (Witness.Edit edit : edits) {
             if (edit.after().isMissingNode()) {
                 continue;
             }
             if (edit.key().equals("state#spec")) {
                 Invariant.FENCED.require(
-                        edit.after().path("number").asLong() > edit.before().path("number").asLong()
-                                || (edit.after().path("number").equals(edit.before().path("number"))
-                                        && edit.after().path("spec").equals(edit.before().path("spec"))),
-                        () -> by + " replaced generation " + edit.before().path("number") + " with " + edit.after().path("number"));
+                        edit.after().path("number").asLong()
+                                        > edit.before().path("number").asLong()
+                                || (edit.after()
+                                                .path("number")
+                                                .equals(edit.before().path("number"))
+                                        && edit.after()
+                                                .path("spec")
+                                                .equals(edit.before().path("spec"))),
+                        () -> by + " replaced generation " + edit.before().path("number") + " with "
+                                + edit.after().path("number"));
                 Invariant.FENCED.require(
-                        !task.equals("Accept") || accepted.add(by.execution()), () -> by + " stored its request a second time");
+                        !task.equals("Accept") || accepted.add(by.execution()),
+                        () -> by + " stored its request a second time");
             } else if (edit.key().equals(Witness.LEASE)) {
-                trace.note(() -> by + " gives the lease to " + edit.after().path("holder").asText("nobody"));
+                trace.note(() -> by + " gives the lease to "
+                        + edit.after().path("holder").asText("nobody"));
                 // A redrive can revive an execution just after it was found dead.
-                boolean live = stack.workflow.find(holder).filter(execution -> execution.running() && execution.redrives() == 0).isPresent();
+                boolean live = stack.workflow
+                        .find(holder)
+                        .filter(execution -> execution.running() && execution.redrives() == 0)
+                        .isPresent();
                 Invariant.FENCED.require(
-                        !task.equals("Trigger") || !live || edit.after().path("holder").asText().equals(holder),
+                        !task.equals("Trigger")
+                                || !live
+                                || edit.after().path("holder").asText().equals(holder),
                         () -> by + " took the lease from " + holder + ", which is running");
             }
         }

@@ -35,7 +35,9 @@ public final class Meddling {
 
     /** Whether someone else's change to the resource was made, under way or still unseen at any time from then on. */
     boolean since(String resource, Instant time) {
-        return touched.getOrDefault(Thing.declaredAs(resource), Instant.MIN).plus(AFTERMATH).isAfter(time);
+        return touched.getOrDefault(Thing.declaredAs(resource), Instant.MIN)
+                .plus(AFTERMATH)
+                .isAfter(time);
     }
 
     boolean ever(String resource) {

@@ -37,12 +37,12 @@ public final class OperationRules implements Witness.Rules {
     private final Witness witness;
     private final Meddling meddling;
     private final Trace trace;
- private final boolean faithful;
+    private final boolean faithful;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
 
     /** EKS is {@code faithful} if nothing but the recorded meddling can undo a call or hide its effect. */
- public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace, boolean faithful) {
- this.faithful = faithful;
+    public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace, boolean faithful) {
+        this.faithful = faithful;
         this.stack = stack;
         this.witness = witness;
         this.meddling = meddling;
@@ -60,13 +60,16 @@ public final class OperationRules implements Witness.Rules {
             }
             if (!after.isEmpty()) {
                 String resource = edit.key().substring(Witness.RESOURCE.length());
-                Attempt attempt = attempts.computeIfAbsent(after, any -> new Attempt(edit.cluster(), resource, by.startedAt()));
+                Attempt attempt =
+                        attempts.computeIfAbsent(after, any -> new Attempt(edit.cluster(), resource, by.startedAt()));
                 Invariant.ONCE.require(attempt.open, () -> by + " reopened a finished operation on " + resource);
                 JsonNode progress = edit.after().at("/operation/progress");
                 if (progress.isEmpty() && !progress.equals(edit.before().at("/operation/progress"))) {
                     attempt.plannedAt = by.startedAt();
                 }
-                trace.note(() -> by + " stores " + edit.after().at("/operation/intent/call").asText() + " " + resource + " " + after.substring(0, 8) + " " + progress);
+                trace.note(() -> by + " stores "
+                        + edit.after().at("/operation/intent/call").asText() + " " + resource + " "
+                        + after.substring(0, 8) + " " + progress);
             }
         }
     }
@@ -74,11 +77,14 @@ public final class OperationRules implements Witness.Rules {
     @Override
     public void landed(String token, Call call) {
         Attempt attempt = attempts.get(token);
-        Invariant.INTENT_FIRST.require(attempt != null && attempt.open, () -> call.operation() + " landed with no open intent");
-        Objects.requireNonNull(attempt).landings.add(call);
-        JsonNode stored = witness.item(attempt.cluster, Witness.RESOURCE + attempt.resource).path("operation");
         Invariant.INTENT_FIRST.require(
-                stored.at("/intent/call").asText().equals(call.operation()) && stored.at("/progress/deadline").isTextual(),
+                attempt != null && attempt.open, () -> call.operation() + " landed with no open intent");
+        Objects.requireNonNull(attempt).landings.add(call);
+        JsonNode stored = witness.item(attempt.cluster, Witness.RESOURCE + attempt.resource)
+                .path("operation");
+        Invariant.INTENT_FIRST.require(
+                stored.at("/intent/call").asText().equals(call.operation())
+                        && stored.at("/progress/deadline").isTextual(),
                 () -> call.operation() + " landed on " + attempt.resource + " while the table held no such send");
         // If someone undoes a call before we look, nothing can show that it landed.
         Invariant.ONCE.require(
@@ -96,7 +102,10 @@ public final class OperationRules implements Witness.Rules {
     }
 
     public List<String> openOn() {
-        return attempts.values().stream().filter(attempt -> attempt.open).map(attempt -> attempt.resource).toList();
+        return attempts.values().stream()
+                .filter(attempt -> attempt.open)
+                .map(attempt -> attempt.resource)
+                .toList();
     }
 
     private void close(Invocation by, String token, List<Witness.Edit> edits) {
@@ -109,7 +118,8 @@ public final class OperationRules implements Witness.Rules {
                 .filter(edit -> edit.key().startsWith("history#") && edit.key().endsWith(token))
                 .map(edit -> edit.after().path("problems"))
                 .findFirst();
-        trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " " + problems.map(JsonNode::toString).orElse("unsent"));
+        trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " "
+                + problems.map(JsonNode::toString).orElse("unsent"));
         if (attempt.landings.isEmpty() || meddling.since(attempt.resource, attempt.intendedAt)) {
             return;
         }
@@ -119,11 +129,20 @@ public final class OperationRules implements Witness.Rules {
         Optional<Update> update = Objects.requireNonNull(call.response())
                 .getValueForField("update", Update.class)
                 .flatMap(started -> stack.simulator.truth().update(attempt.cluster, started.id()));
-        Invariant.ONCE.require(!code.equals("Dropped") && !code.equals("NoAnswer"), () -> what + " landed, and was closed as if it had not");
+        Invariant.ONCE.require(
+                !code.equals("Dropped") && !code.equals("NoAnswer"),
+                () -> what + " landed, and was closed as if it had not");
         // Left alone, the simulator does all that it has accepted, and shows it in time.
-        Invariant.ONCE.require(!code.equals("DidNotTake") || !faithful, () -> what + " took effect, and was recorded as if it had not");
-        update.map(Update::status).ifPresent(status -> Invariant.ONCE.require(
-                status == (code.isEmpty() || code.equals("DidNotTake") ? UpdateStatus.SUCCESSFUL : UpdateStatus.FAILED),
-                () -> what + " is " + status + ", and was recorded as " + (code.isEmpty() ? "a success" : code)));
+        Invariant.ONCE.require(
+                !code.equals("DidNotTake") || !faithful,
+                () -> what + " took effect, and was recorded as if it had not");
+        update.map(Update::status)
+                .ifPresent(status -> Invariant.ONCE.require(
+                        status
+                                == (code.isEmpty() || code.equals("DidNotTake")
+                                        ? UpdateStatus.SUCCESSFUL
+                                        : UpdateStatus.FAILED),
+                        () -> what + " is " + status + ", and was recorded as "
+                                + (code.isEmpty() ? "a success" : code)));
     }
 }

@@ -41,6 +41,7 @@ public final class Oracle implements Witness.Rules {
     private final List<Instant> writes = new ArrayList<>();
     private Instant lastInput = Instant.MIN;
     private String lastOutcome = "";
+    private boolean acceptedMidCall;
 
     public Oracle(Stack stack, Trace trace) {
         this.stack = stack;
@@ -63,38 +64,52 @@ public final class Oracle implements Witness.Rules {
 
     /** {@code undisturbed} says that nothing has happened which may rightly leave a person's request unfinished. */
     public void atRest(boolean undisturbed) {
-        Invariant.SETTLES.require(operations.openOn().isEmpty(), () -> "operations stay open on " + operations.openOn());
-        Invariant.SETTLES.require(witness.holder(Wish.NAME).isEmpty(), () -> "the lease stays with " + witness.holder(Wish.NAME));
-        stack.functions.exceptions().forEach(thrown -> Invariant.SETTLES.require(
-                thrown instanceof SdkException || thrown instanceof Ledger.Conflict,
-                () -> "a handler threw " + thrown + " at " + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
+        Invariant.SETTLES.require(
+                operations.openOn().isEmpty(), () -> "operations stay open on " + operations.openOn());
+        Invariant.SETTLES.require(
+                witness.holder(Wish.NAME).isEmpty(), () -> "the lease stays with " + witness.holder(Wish.NAME));
+        stack.functions
+                .exceptions()
+                .forEach(thrown -> Invariant.SETTLES.require(
+                        thrown instanceof SdkException || thrown instanceof Ledger.Conflict,
+                        () -> "a handler threw " + thrown + " at "
+                                + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
         for (Execution execution : stack.workflow.all()) {
             // A rejection writes nothing, so it cannot fence out an earlier Accept of its own that is still in flight.
             Invariant.DRY_IS_DRY.require(
-                    !execution.error().equals("REJECTED") || !stored.contains(execution.name())
+                    !execution.error().equals("REJECTED")
+                            || !stored.contains(execution.name())
                             || accepts.getOrDefault(execution.name(), Set.of()).size() > 1,
                     () -> execution.name() + " was rejected, and stored all the same");
         }
-        if (undisturbed && !lastOutcome.equals("WAITING") && !lastOutcome.equals("FAILED")) {
+        // A call that lands after a preview can call for a step that nobody saw, which is then reported and left.
+        boolean overtaken = acceptedMidCall && lastOutcome.equals("DRIFTED");
+        if (undisturbed && !overtaken && !lastOutcome.equals("WAITING") && !lastOutcome.equals("FAILED")) {
             Map<String, String> left = differences();
-            Invariant.SETTLES.require(left.isEmpty(), () -> "the last run ended " + lastOutcome + " and left undone: " + left);
+            Invariant.SETTLES.require(
+                    left.isEmpty(), () -> "the last run ended " + lastOutcome + " and left undone: " + left);
         }
     }
 
     @Override
     public void calling(Functions.Site site) {
         if (site.method().equals("range") && site.invocation().task().equals("Accept")) {
-            accepts.computeIfAbsent(site.invocation().execution(), any -> new HashSet<>()).add(site.invocation().number());
+            accepts.computeIfAbsent(site.invocation().execution(), any -> new HashSet<>())
+                    .add(site.invocation().number());
         }
     }
 
     @Override
     public void committed(Invocation by, List<Witness.Edit> edits) {
         Optional<Requests.Asked> asked = requests.of(by.execution());
-        Invariant.DRY_IS_DRY.require(asked.filter(Requests.Asked::dryRun).isEmpty(), () -> by + " is a dry run, and stored something");
+        Invariant.DRY_IS_DRY.require(
+                asked.filter(Requests.Asked::dryRun).isEmpty(), () -> by + " is a dry run, and stored something");
         for (Witness.Edit edit : edits) {
-            if (edit.key().equals("state#spec") && asked.isPresent() && by.task().equals("Accept")) {
+            if (edit.key().equals("state#spec")
+                    && asked.isPresent()
+                    && by.task().equals("Accept")) {
                 stored.add(by.execution());
+                acceptedMidCall = !operations.openOn().isEmpty();
                 lastInput = stack.scheduler.instant();
                 requests.accept(asked.get(), lastInput, consent.arnsSoFar());
                 consent.done(alreadyDone(by.startedAt()));
@@ -103,11 +118,14 @@ public final class Oracle implements Witness.Rules {
                 if (lastOutcome.equals("CONVERGED")) {
                     converged(by);
                 }
-            } else if (edit.after().at("/operation/progress/deadline").isTextual() && !edit.before().at("/operation/progress/deadline").isTextual()) {
-                
+            } else if (edit.after().at("/operation/progress/deadline").isTextual()
+                    && !edit.before().at("/operation/progress/deadline").isTextual()) {
+
                 JsonNode pause = witness.item(Wish.NAME, "state#pause");
                 Invariant.RESTRAINED.require(pause.isMissingNode(), () -> by + " sends during a pause");
-                Invariant.RESTRAINED.require(!witness.item(Wish.NAME, Witness.LEASE).path("stopped").asBoolean(), () -> by + " sends after a stop");
+                Invariant.RESTRAINED.require(
+                        !witness.item(Wish.NAME, Witness.LEASE).path("stopped").asBoolean(),
+                        () -> by + " sends after a stop");
             }
         }
     }
@@ -117,7 +135,8 @@ public final class Oracle implements Witness.Rules {
         writes.add(call.time());
         Instant input = Collections.max(List.of(lastInput, meddling.latest()));
         Invariant.BOUNDED.require(
-                writes.stream().filter(input::isBefore).count() <= MOST_WRITES_UNPROMPTED, () -> "writes go on with no new input");
+                writes.stream().filter(input::isBefore).count() <= MOST_WRITES_UNPROMPTED,
+                () -> "writes go on with no new input");
         Reality.of(stack.simulator).find(operations.resource(token)).ifPresent(thing -> {
             if (call.operation().equals("UpdateNodegroupVersion")) {
                 rolledByUs.add(thing.arn());
@@ -131,16 +150,21 @@ public final class Oracle implements Witness.Rules {
         Map<String, String> differences = differences();
         differences.keySet().removeIf(resource -> meddling.since(resource, by.startedAt()));
         Invariant.CONVERGED_IS_TRUE.require(differences.isEmpty(), () -> by + " says CONVERGED, but " + differences);
-        Invariant.CONVERGED_IS_TRUE.require(operations.openOn().isEmpty(), () -> by + " says CONVERGED with operations open on " + operations.openOn());
+        Invariant.CONVERGED_IS_TRUE.require(
+                operations.openOn().isEmpty(),
+                () -> by + " says CONVERGED with operations open on " + operations.openOn());
         consent.done(requests.wish().orElseThrow().resources().keySet());
     }
 
     /** What a request finds in order and at rest, so that it asks for nothing there. */
     private Set<String> alreadyDone(Instant previewedAt) {
-        Set<String> done = new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
+        Set<String> done =
+                new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
         done.removeAll(differences().keySet());
         done.removeIf(resource -> meddling.ever(resource));
-        boolean still = operations.openOn().isEmpty() && (writes.isEmpty() || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));
+        boolean still = operations.openOn().isEmpty()
+                && (writes.isEmpty()
+                        || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));
         return still ? done : Set.of();
     }
 
@@ -150,7 +174,10 @@ public final class Oracle implements Witness.Rules {
         requests.wish().ifPresent(wish -> {
             Reality reality = Reality.of(stack.simulator);
             wish.resources().keySet().stream()
-                    .filter(resource -> reality.named(resource).stream().filter(consent::owns).count() != 1)
+                    .filter(resource -> reality.named(resource).stream()
+                                    .filter(consent::owns)
+                                    .count()
+                            != 1)
                     .forEach(resource -> differences.put(resource, "is not exactly one resource of ours"));
             String version = reality.named(Wish.CLUSTER).get(0).fields().getOrDefault("version", "");
             reality.things().stream()
@@ -169,7 +196,9 @@ public final class Oracle implements Witness.Rules {
         if (!thing.status().equals("ACTIVE") && !thing.status().equals("DEGRADED")) {
             return Optional.of("is " + thing.status());
         }
-        if (rolledByUs.contains(thing.arn()) && !meddling.ever(thing.resource()) && stack.simulator.hasMixedNodes(Wish.NAME, thing.name())) {
+        if (rolledByUs.contains(thing.arn())
+                && !meddling.ever(thing.resource())
+                && stack.simulator.hasMixedNodes(Wish.NAME, thing.name())) {
             return Optional.of("has mixed nodes");
         }
         // Nothing is ever rolled back, so a cluster that is ahead of its spec is as right as it can be.
@@ -180,8 +209,10 @@ public final class Oracle implements Witness.Rules {
         }
         return Stream.concat(
                         wanted.keySet().stream(),
-                        consent.keysSet(thing).stream().filter(key -> !"z".equals(thing.fields().get(key))))
-                .filter(field -> !Objects.equals(wanted.get(field), thing.fields().get(field)))
+                        consent.keysSet(thing).stream()
+                                .filter(key -> !"z".equals(thing.fields().get(key))))
+                .filter(field ->
+                        !Objects.equals(wanted.get(field), thing.fields().get(field)))
                 .map(field -> "has " + field + " = " + thing.fields().get(field) + ", not " + wanted.get(field))
                 .findFirst();
     }

@@ -33,29 +33,38 @@ public record Reality(List<Thing> things) {
             SortedMap<String, String> fields = tagged(association.tags());
             fields.put("roleArn", association.roleArn());
             things.add(new Thing(
-                    "podidentity/" + association.namespace() + "/" + association.serviceAccount(), association.associationArn(), "ACTIVE", fields));
+                    "podidentity/" + association.namespace() + "/" + association.serviceAccount(),
+                    association.associationArn(),
+                    "ACTIVE",
+                    fields));
         });
         return new Reality(things);
     }
 
     /** Those that a spec calls by this name. */
     public List<Thing> named(String resource) {
-        return things.stream().filter(thing -> Thing.declaredAs(thing.resource()).equals(resource)).toList();
+        return things.stream()
+                .filter(thing -> Thing.declaredAs(thing.resource()).equals(resource))
+                .toList();
     }
 
     Optional<Thing> find(String resource) {
-        return things.stream().filter(thing -> thing.resource().equals(resource)).findFirst();
+        return things.stream()
+                .filter(thing -> thing.resource().equals(resource))
+                .findFirst();
     }
 
     private static Thing cluster(Cluster cluster) {
         SortedMap<String, String> fields = tagged(cluster.tags());
         fields.put("version", cluster.version());
         fields.put("authenticationMode", cluster.accessConfig().authenticationModeAsString());
-        fields.put("logging", cluster.logging().clusterLogging().stream()
-                .filter(LogSetup::enabled)
-                .flatMap(setup -> setup.typesAsStrings().stream())
-                .sorted()
-                .collect(Collectors.joining(",")));
+        fields.put(
+                "logging",
+                cluster.logging().clusterLogging().stream()
+                        .filter(LogSetup::enabled)
+                        .flatMap(setup -> setup.typesAsStrings().stream())
+                        .sorted()
+                        .collect(Collectors.joining(",")));
         return new Thing("cluster/" + cluster.name(), cluster.arn(), cluster.statusAsString(), fields);
     }
 
@@ -67,9 +76,12 @@ public record Reality(List<Thing> things) {
         fields.put("minSize", group.scalingConfig().minSize().toString());
         fields.put("maxSize", group.scalingConfig().maxSize().toString());
         fields.put("desiredSize", group.scalingConfig().desiredSize().toString());
-        fields.put("template", group.launchTemplate() == null ? "" : group.launchTemplate().version());
+        fields.put(
+                "template",
+                group.launchTemplate() == null ? "" : group.launchTemplate().version());
         group.labels().forEach((key, value) -> fields.put("labels." + key, value));
-        group.taints().forEach(taint -> fields.put("taints." + taint.key() + ":" + taint.effectAsString(), taint.value()));
+        group.taints()
+                .forEach(taint -> fields.put("taints." + taint.key() + ":" + taint.effectAsString(), taint.value()));
         return new Thing("nodegroup/" + group.nodegroupName(), group.nodegroupArn(), group.statusAsString(), fields);
     }
 
@@ -77,7 +89,9 @@ public record Reality(List<Thing> things) {
         SortedMap<String, String> fields = tagged(addon.tags());
         fields.put("addonVersion", addon.addonVersion());
         fields.put("role", Objects.toString(addon.serviceAccountRoleArn(), ""));
-        fields.put("configuration", Objects.toString(addon.configurationValues(), "").strip());
+        fields.put(
+                "configuration",
+                Objects.toString(addon.configurationValues(), "").strip());
         return new Thing("addon/" + addon.addonName(), addon.addonArn(), addon.statusAsString(), fields);
     }
 
@@ -85,7 +99,9 @@ public record Reality(List<Thing> things) {
         SortedMap<String, String> fields = tagged(entry.tags());
         fields.put("group", String.join(",", entry.kubernetesGroups()));
         truth.accessPolicies(entry.clusterName(), entry.principalArn())
-                .forEach(policy -> fields.put("policies." + Arns.lastSegment(policy.policyArn()), policy.accessScope().typeAsString()));
+                .forEach(policy -> fields.put(
+                        "policies." + Arns.lastSegment(policy.policyArn()),
+                        policy.accessScope().typeAsString()));
         return new Thing("access/" + entry.principalArn(), entry.accessEntryArn(), "ACTIVE", fields);
     }
 

@@ -28,8 +28,10 @@ public final class Requests {
     }
 
     void accept(Asked asked, Instant now, Set<String> arns) {
-        Accepted accepted = new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), now, Set.copyOf(arns));
-        generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted)).toList();
+        Accepted accepted =
+                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), now, Set.copyOf(arns));
+        generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
+                .toList();
     }
 
     /** The apply that is in force, and each reconcile since. */

@@ -25,13 +25,15 @@ public final class Trace {
         this.on = on;
         if (on) {
             stack.simulator.onMutation(call -> note(() -> "EKS takes " + call.operation() + " from "
-                    + (call.caller().equals(Functions.Name.APPLY.caller()) ? "us " : "the console ") + SdkJson.write(call.request())));
+                    + (call.caller().equals(Functions.Name.APPLY.caller()) ? "us " : "the console ")
+                    + SdkJson.write(call.request())));
             stack.functions.onReply((invocation, reply) -> note(() -> invocation + " -> " + gist(reply)));
         }
     }
 
     public static String time(Instant at) {
-        return String.format(Locale.ROOT, "%.1f", Duration.between(Scheduler.START, at).toMillis() / 1000.0);
+        return String.format(
+                Locale.ROOT, "%.1f", Duration.between(Scheduler.START, at).toMillis() / 1000.0);
     }
 
     public void note(Supplier<String> line) {
@@ -50,8 +52,12 @@ public final class Trace {
         }
         JsonNode json = Json.read(reply.payload(), JsonNode.class);
         return json.isObject()
-                ? String.join(" ", json.path("next").asText(), json.at("/result/outcome").asText(),
-                        Text.plain(json.path("cause").asText(json.path("summary").asText())))
+                ? String.join(
+                        " ",
+                        json.path("next").asText(),
+                        json.at("/result/outcome").asText(),
+                        Text.plain(
+                                json.path("cause").asText(json.path("summary").asText())))
                 : json.toString();
     }
 }

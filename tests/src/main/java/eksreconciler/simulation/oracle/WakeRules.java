@@ -37,7 +37,9 @@ final class WakeRules implements Witness.Rules {
         now++;
         if (site.method().equals("list")) {
             lookedAt = now;
-        } else if (site.function() == Functions.Name.TRIGGER && site.method().equals("get") && site.arguments().contains(Witness.LEASE)
+        } else if (site.function() == Functions.Name.TRIGGER
+                && site.method().equals("get")
+                && site.arguments().contains(Witness.LEASE)
                 && !witness.holder(Wish.NAME).isEmpty()) {
             deferredAt.putIfAbsent(site.invocation().number(), now);
         }
@@ -45,12 +47,15 @@ final class WakeRules implements Witness.Rules {
 
     @Override
     public void committed(Invocation by, List<Witness.Edit> edits) {
-        if (edits.stream().anyMatch(edit -> edit.key().equals(Witness.LEASE) && !edit.after().has("holder"))) {
+        if (edits.stream()
+                .anyMatch(edit ->
+                        edit.key().equals(Witness.LEASE) && !edit.after().has("holder"))) {
             requireALook();
         }
     }
 
     private void requireALook() {
-        Invariant.SETTLES.require(lookedAt >= wokeAt, () -> "the lease is free, and nobody has looked since the last wake-up");
+        Invariant.SETTLES.require(
+                lookedAt >= wokeAt, () -> "the lease is free, and nobody has looked since the last wake-up");
     }
 }

@@ -41,19 +41,28 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
         String name = name(resource);
         ObjectNode node = switch (kind(resource)) {
             case "nodegroup" -> {
-                ObjectNode group = spec.withArrayProperty("nodegroups").addObject().put("name", name).put("nodeRole", MemoryAccount.NODE_ROLE);
+                ObjectNode group = spec.withArrayProperty("nodegroups")
+                        .addObject()
+                        .put("name", name)
+                        .put("nodeRole", MemoryAccount.NODE_ROLE);
                 MemoryAccount.SUBNETS.forEach(group.putArray("subnets")::add);
                 group.putObject("labels");
                 group.putArray("taints");
                 yield group;
             }
-            case "addon" -> spec.withArrayProperty("addons").addObject().put("name", name).put("version", "default");
+            case "addon" ->
+                spec.withArrayProperty("addons").addObject().put("name", name).put("version", "default");
             case "access" -> {
-                ObjectNode entry = spec.withArrayProperty("accessEntries").addObject().put("principalArn", name);
+                ObjectNode entry =
+                        spec.withArrayProperty("accessEntries").addObject().put("principalArn", name);
                 entry.putArray("accessPolicies");
                 yield entry;
             }
-            default -> spec.withArrayProperty("podIdentityAssociations").addObject().put("namespace", kind(name)).put("serviceAccount", name(name));
+            default ->
+                spec.withArrayProperty("podIdentityAssociations")
+                        .addObject()
+                        .put("namespace", kind(name))
+                        .put("serviceAccount", name(name));
         };
         node.putObject("tags");
         return node;
@@ -63,18 +72,31 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
         String[] parts = field.split("[.:]", -1);
         switch (parts[0]) {
             case "tags", "labels" -> node.withObjectProperty(parts[0]).put(parts[1], value);
-            case "taints" -> node.withArrayProperty("taints").addObject().put("key", parts[1]).put("effect", parts[2]).put("value", value);
+            case "taints" ->
+                node.withArrayProperty("taints")
+                        .addObject()
+                        .put("key", parts[1])
+                        .put("effect", parts[2])
+                        .put("value", value);
             case "policies" -> {
-                ObjectNode scope = node.withArrayProperty("accessPolicies").addObject()
+                ObjectNode scope = node.withArrayProperty("accessPolicies")
+                        .addObject()
                         .put("policyArn", "arn:aws:eks::aws:cluster-access-policy/" + parts[1])
-                        .putObject("accessScope").put("type", value);
+                        .putObject("accessScope")
+                        .put("type", value);
                 if (value.equals("namespace")) {
                     scope.putArray("namespaces").add("data");
                 }
             }
-            case "logging" -> Pattern.compile(",").splitAsStream(value).filter(type -> !type.isEmpty()).forEach(node.putArray("logging")::add);
-            case "minSize", "maxSize" -> node.withObjectProperty("scalingConfig").put(field, Integer.parseInt(value));
-            case "template" -> node.putObject("launchTemplate").put("name", "workers").put("version", value);
+            case "logging" ->
+                Pattern.compile(",")
+                        .splitAsStream(value)
+                        .filter(type -> !type.isEmpty())
+                        .forEach(node.putArray("logging")::add);
+            case "minSize", "maxSize" ->
+                node.withObjectProperty("scalingConfig").put(field, Integer.parseInt(value));
+            case "template" ->
+                node.putObject("launchTemplate").put("name", "workers").put("version", value);
             case "group" -> node.putArray("kubernetesGroups").add(value);
             case "configuration" -> node.put("configurationValues", value);
             case "addonVersion" -> node.put("version", value);

@@ -74,7 +74,11 @@ public final class Witness {
             Optional<Table.Item> stored = stack.table.get(write.partition(), write.key());
             JsonNode before = item(write.partition(), write.key());
             if (write instanceof Table.Put put && !stored.equals(Optional.of(put.item()))) {
-                edits.add(new Edit(write.partition(), write.key(), before, Json.read(put.item().body(), JsonNode.class)));
+                edits.add(new Edit(
+                        write.partition(),
+                        write.key(),
+                        before,
+                        Json.read(put.item().body(), JsonNode.class)));
             } else if (write instanceof Table.Delete && stored.isPresent()) {
                 edits.add(new Edit(write.partition(), write.key(), before, Json.MAPPER.missingNode()));
             }
