@@ -26,6 +26,7 @@ final class ApplyCommand implements Subcommand {
     @Override
     public int run(Session session) {
         Backend backend = session.connect(false);
+        backend.warmUp();
         ParsedSpec parsed = file.readFor(session.host, backend);
         if (parsed.spec().isEmpty()) {
             return session.end(Result.rejected(null, parsed.findings()), result -> Reports.plan(result, file.name()));

@@ -20,6 +20,7 @@ final class ExportCommand extends ClusterCommand {
     @Override
     public int run(Session session) {
         Backend backend = session.connect(stackless);
+        backend.warmUp();
         Exporter.Export export = Exporter.export(backend.ports(), backend.eks(), cluster)
                 .orElseThrow(() -> Failure.rejected(
                         "CLUSTER_NOT_FOUND",

@@ -55,6 +55,7 @@ final class PlanCommand implements Subcommand {
     @Override
     public int run(Session session) {
         Backend backend = session.connect(stackless);
+        backend.warmUp();
         ParsedSpec parsed = file.readFor(session.host, backend);
         Result plan = parsed.spec().isEmpty() ? Result.rejected(null, parsed.findings()) : preview(backend, parsed);
         return session.end(

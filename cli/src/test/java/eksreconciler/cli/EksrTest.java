@@ -1,6 +1,7 @@
 package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.cli.backend.Backend;
 import eksreconciler.cli.term.Host;
 import eksreconciler.cli.term.Screen;
@@ -127,8 +128,21 @@ class EksrTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "validate", "plan", "apply", "status", "history", "reconcile", "pause", "resume", "export", "convert",
-                "forget", "schema", "completion", "demo", "local"
+                "validate",
+                "plan",
+                "apply",
+                "status",
+                "history",
+                "reconcile",
+                "pause",
+                "resume",
+                "export",
+                "convert",
+                "forget",
+                "schema",
+                "completion",
+                "demo",
+                "local"
             })
     void listsExplainsAndCompletes(String command) {
         assertThat(run("--help")).isZero();

@@ -1,6 +1,7 @@
 package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.state.Slot;
@@ -63,7 +64,13 @@ class ApplyCommandTest {
     void storesASpecThatChangesNothingWithoutAsking() {
         assertThat(desk.runOn("cluster: prod\npolicy: {drift: report}", "apply").exitCode())
                 .isZero();
-        assertThat(desk.ports().open("prod").get(Slot.SPEC).orElseThrow().spec().policy().drift())
+        assertThat(desk.ports()
+                        .open("prod")
+                        .get(Slot.SPEC)
+                        .orElseThrow()
+                        .spec()
+                        .policy()
+                        .drift())
                 .isEqualTo("report");
     }
 
@@ -103,9 +110,13 @@ class ApplyCommandTest {
 
         assertThat(applied.err())
                 .containsSubsequence(
-                        "Approve replace:nodegroup/workers@", "Approve retire:nodegroup/workers@", "(optional)", "Apply this plan");
+                        "Approve replace:nodegroup/workers@",
+                        "Approve retire:nodegroup/workers@",
+                        "(optional)",
+                        "Apply this plan");
         assertThat(applied.exitCode()).isEqualTo(exitCode);
-        assertThat(desk.simulator.truth().nodegroup("prod", "workers").isPresent()).isEqualTo(oldRemains);
+        assertThat(desk.simulator.truth().nodegroup("prod", "workers").isPresent())
+                .isEqualTo(oldRemains);
     }
 
     @Test

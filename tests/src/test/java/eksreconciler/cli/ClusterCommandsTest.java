@@ -1,6 +1,7 @@
 package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.run.port.Table;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;

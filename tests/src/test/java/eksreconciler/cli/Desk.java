@@ -1,13 +1,12 @@
 package eksreconciler.cli;
 
-import java.util.function.BooleanSupplier;
 import eksreconciler.cli.backend.Backend;
+import eksreconciler.cli.backend.Workflow;
 import eksreconciler.cli.term.Host;
 import eksreconciler.cli.term.Screen;
 import eksreconciler.run.Ports;
 import eksreconciler.run.result.Result;
 import eksreconciler.runner.Stack;
-import eksreconciler.cli.backend.Workflow;
 import eksreconciler.simulator.Simulator;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Json;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
@@ -57,10 +57,12 @@ final class Desk implements Backend, Workflow {
 
     /** Makes a node group without the reconciler. */
     void seedGroup(String name, Consumer<CreateNodegroupRequest.Builder> settings) {
-        simulator.setup().createNodegroup(request -> settings.accept(request.clusterName("prod")
-                .nodegroupName(name)
-                .nodeRole(MemoryAccount.NODE_ROLE)
-                .subnets(MemoryAccount.SUBNETS)));
+        simulator
+                .setup()
+                .createNodegroup(request -> settings.accept(request.clusterName("prod")
+                        .nodegroupName(name)
+                        .nodeRole(MemoryAccount.NODE_ROLE)
+                        .subnets(MemoryAccount.SUBNETS)));
     }
 
     Output run(String command) {

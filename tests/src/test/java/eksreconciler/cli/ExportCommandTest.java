@@ -1,6 +1,7 @@
 package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
 import java.util.Map;
@@ -22,7 +23,8 @@ class ExportCommandTest {
 
         assertThat(exported.err()).isEmpty();
         assertThat(exported.out())
-                .containsSubsequence("version: \"1.32\"", "nodegroupDefaults:", "nodeRole:", "releaseVersion:", "nodegroups:")
+                .containsSubsequence(
+                        "version: \"1.32\"", "nodegroupDefaults:", "nodeRole:", "releaseVersion:", "nodegroups:")
                 .contains("principalArn: " + MemoryAccount.CLUSTER_ROLE, "version: v1.32.0-eksbuild.2")
                 .containsOnlyOnce(MemoryAccount.NODE_ROLE)
                 .doesNotContain("desiredSize", "updateConfig", "nodeRepairConfig", "warmPoolConfig", "username")
@@ -31,10 +33,11 @@ class ExportCommandTest {
 
     @Test
     void leavesOutWhatASpecMayNotHoldAndSaysSo() {
-        desk.seedGroup(
-                "a",
-                group -> group.labels(Map.of("node-role.kubernetes.io/worker", "yes", "team", "data"))
-                        .tags(Map.of("made", "${USER}")));
+        desk.seedGroup("a", group -> group.tags(Map.of("made", "${USER}")));
+        eks.updateNodegroupConfig(group -> group.clusterName("prod")
+                .nodegroupName("a")
+                .labels(labels ->
+                        labels.addOrUpdateLabels(Map.of("node-role.kubernetes.io/worker", "yes", "team", "data"))));
 
         Desk.Output exported = desk.run("export prod");
 
@@ -46,10 +49,11 @@ class ExportCommandTest {
     @Test
     void leavesOutAGroupThatAdoptionWouldRecreate() {
         desk.simulator.failNodegroupCreates("prod", "broken", "NodeCreationFailure", 1);
-        desk.eks().createNodegroup(group -> group.clusterName("prod")
-                .nodegroupName("broken")
-                .nodeRole(MemoryAccount.NODE_ROLE)
-                .subnets(MemoryAccount.SUBNETS));
+        desk.eks()
+                .createNodegroup(group -> group.clusterName("prod")
+                        .nodegroupName("broken")
+                        .nodeRole(MemoryAccount.NODE_ROLE)
+                        .subnets(MemoryAccount.SUBNETS));
         desk.stack.scheduler.runFor(Duration.ofHours(1));
 
         Desk.Output exported = desk.run("export prod");

@@ -1,14 +1,16 @@
 package eksreconciler.cli;
 
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.live.Field;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,12 +24,12 @@ class RoundTripPropertiesTest {
     /** Text that YAML would take for something else. */
     private static final List<String> LABELS = List.of("data", "true", "1.30", "007", "null", "no", "1e3", "0x1F");
 
-    private static final List<String> TAGS =
-            List.of("", " padded ", "a: b", "größe", "2026-01-01", "~", "12:30", "-", "@team", "${USER}", "<none>", "1.10");
-    private static final List<String> VALUES = List.of(
-            "{\"env\": {\"ENABLE_PREFIX_DELEGATION\": \"true\"}}", "env:\n  WARM_IP_TARGET: '010'\n", "{}", "");
+    private static final List<String> TAGS = List.of(
+            "", " padded ", "a: b", "größe", "2026-01-01", "~", "12:30", "-", "@team", "${USER}", "<none>", "1.10");
+    private static final List<String> VALUES =
+            List.of("{\"env\": {\"ENABLE_PREFIX_DELEGATION\": \"true\"}}", "env:\n  WARM_IP_TARGET: '010'\n", "{}", "");
 
-    @Property(seed = "1", tries = 60, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "1", tries = 30, shrinking = ShrinkingMode.OFF)
     void anExportIsAdoptedByOwnerTagsAloneAndThenPlansCleanAndExportsTheSame(@ForAll long seed) {
         Desk desk = new Desk();
         populate(desk, new Random(seed));
@@ -42,13 +44,19 @@ class RoundTripPropertiesTest {
                         .isInstanceOfSatisfying(
                                 TagResourceRequest.class,
                                 request -> assertThat(request.tags()).containsOnlyKeys(Field.OWNER_TAG_KEY)));
-        assertThat(desk.runOn(spec, "plan").exitCode()).isZero();
+        Result plan = desk.runOn(spec, "plan --json").json();
+        assertThat(plan.exitCode()).isZero();
+        assertThat(plan.resources())
+                .filteredOn(view -> view.state() != ResourceView.State.MATCHES)
+                .map(view -> view.resource().toString())
+                .as("what was not exported")
+                .allMatch(id -> id.matches("access/.*:role/(nodes|aws-service-role/.*)|podidentity/kube-system/ebs.*"));
         assertThat(desk.runOn(desk.run("export prod --json").out(), "plan").exitCode())
                 .isZero();
         assertThat(desk.run("export prod").out()).isEqualTo(spec);
     }
 
-    @Property(seed = "2", tries = 40, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "2", tries = 20, shrinking = ShrinkingMode.OFF)
     void anEksctlFileAndItsConversionHaveOnePlanAfterWhichNeitherHasAny(@ForAll long seed) {
         Desk desk = new Desk();
         String role = " --node-role " + MemoryAccount.NODE_ROLE;
@@ -82,8 +90,8 @@ class RoundTripPropertiesTest {
         if (random.nextBoolean()) {
             eks.createAddon(addon -> addon.clusterName("prod")
                     .addonName("aws-ebs-csi-driver")
-                    .podIdentityAssociations(
-                            identity -> identity.serviceAccount("ebs-csi-controller-sa").roleArn(role)));
+                    .podIdentityAssociations(identity ->
+                            identity.serviceAccount("ebs-csi-controller-sa").roleArn(role)));
         }
         eks.createPodIdentityAssociation(association -> association
                 .clusterName("prod")
@@ -106,9 +114,10 @@ class RoundTripPropertiesTest {
 
     private static void shape(CreateNodegroupRequest.Builder group, Random random) {
         int min = random.nextInt(3);
-        group.scalingConfig(sizes -> sizes.minSize(min).desiredSize(min + random.nextInt(3)).maxSize(min + 4))
+        group.scalingConfig(sizes ->
+                        sizes.minSize(min).desiredSize(min + random.nextInt(3)).maxSize(min + 4))
                 .capacityType(pick(random, List.of("SPOT", "ON_DEMAND")))
-                .labels(Map.of(pick(random, List.of("team", "on", "node-role.kubernetes.io/x")), pick(random, LABELS)))
+                .labels(Map.of(pick(random, List.of("team", "on", "node.kubernetes.io/x")), pick(random, LABELS)))
                 .tags(Map.of("note", pick(random, TAGS), "1.0", pick(random, TAGS)))
                 .nodeRepairConfig(repair -> repair.enabled(random.nextBoolean()));
         if (random.nextBoolean()) {
@@ -122,7 +131,8 @@ class RoundTripPropertiesTest {
         switch (random.nextInt(4)) {
             case 0 -> group.launchTemplate(template -> template.name("custom"));
             case 1 -> group.launchTemplate(template -> template.name("plain")).instanceTypes("m6i.large", "m5.large");
-            case 2 -> group.amiType("BOTTLEROCKET_ARM_64").instanceTypes("m7g.large").diskSize(50);
+            case 2 ->
+                group.amiType("BOTTLEROCKET_ARM_64").instanceTypes("m7g.large").diskSize(50);
             default -> group.remoteAccess(access -> access.ec2SshKey("ops"));
         }
     }

@@ -3,6 +3,7 @@ package eksreconciler.cli.backend;
 import eksreconciler.aws.Clients;
 import eksreconciler.lambda.Wiring;
 import eksreconciler.run.Ports;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import software.amazon.awssdk.utils.Lazy;
 
 /** Connects in the background, so that a command can read its file while the SDK loads and the stack is looked up. */
 public final class AwsBackend implements Backend {
+    private static final Duration STS_PATIENCE = Duration.ofSeconds(5);
     private static final Executor BACKGROUND = work -> {
         Thread thread = new Thread(work, "connect");
         thread.setDaemon(true);
@@ -37,6 +39,12 @@ public final class AwsBackend implements Backend {
                         : Stacks.variables(made.build(CloudFormationClient.builder()), target.stack(), region()),
                 BACKGROUND);
         ports = new Lazy<>(() -> Wiring.ports(clients.join(), stack.join(), line -> {}));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The command meets any failure again when it needs the client.
+    public void warmUp() {
+        clients.thenApplyAsync(made -> made.eks.get(), BACKGROUND);
     }
 
     @Override
@@ -68,7 +76,9 @@ public final class AwsBackend implements Backend {
     @Override
     public Optional<String> caller() {
         try (StsClient sts = clients.join().build(StsClient.builder())) {
-            return Optional.of(sts.getCallerIdentity().arn());
+            return Optional.of(sts.getCallerIdentity(
+                            request -> request.overrideConfiguration(call -> call.apiCallTimeout(STS_PATIENCE)))
+                    .arn());
         } catch (SdkException e) {
             // The name only labels the history, and a network may well have no route to STS.
             return Optional.empty();

@@ -31,6 +31,9 @@ public interface Backend {
                 "Deploy it with sam deploy, or check --stack, --region and --profile.");
     }
 
+    /** Says that EKS will be read, so that its client may load while the stack is being looked up. */
+    default void warmUp() {}
+
     String region();
 
     /** False only if CloudFormation said that there is no stack of the default name, or was not to be asked. */

@@ -1,7 +1,8 @@
 package eksreconciler.cli.backend;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.spec.Finding;
@@ -92,7 +93,9 @@ class SfnWorkflowTest {
                     .type(HistoryEventType.FAIL_STATE_ENTERED)
                     .stateEnteredEventDetails(state -> state.input(Json.write(input)))
                     .build());
-            events.add(HistoryEvent.builder().type(HistoryEventType.EXECUTION_FAILED).build());
+            events.add(HistoryEvent.builder()
+                    .type(HistoryEventType.EXECUTION_FAILED)
+                    .build());
         }
 
         @Override

@@ -1,7 +1,8 @@
 package eksreconciler.cli.backend;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,14 @@ class StacksTest {
 
         assertThat(Stacks.variables(answering(() -> stack), "ours", "eu-west-1"))
                 .isEqualTo(Map.of(
-                        "STACK_NAME", "ours", "TABLE_NAME", "table", "STATE_MACHINE_ARN", "machine", "ALLOWED_CLUSTERS", "a,b*"));
+                        "STACK_NAME",
+                        "ours",
+                        "TABLE_NAME",
+                        "table",
+                        "STATE_MACHINE_ARN",
+                        "machine",
+                        "ALLOWED_CLUSTERS",
+                        "a,b*"));
     }
 
     @Test
@@ -51,7 +59,8 @@ class StacksTest {
 
     @Test
     void refusesAStackThatIsNotAReconciler() {
-        Stack other = Stack.builder().stackName("vpc").stackStatus("CREATE_COMPLETE").build();
+        Stack other =
+                Stack.builder().stackName("vpc").stackStatus("CREATE_COMPLETE").build();
 
         assertThatThrownBy(() -> Stacks.variables(answering(() -> other), "vpc", "r"))
                 .hasMessageStartingWith("The stack vpc is CREATE_COMPLETE and lacks the outputs");

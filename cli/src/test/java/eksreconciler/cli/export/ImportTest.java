@@ -1,6 +1,7 @@
 package eksreconciler.cli.export;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
@@ -49,6 +50,12 @@ class ImportTest {
 
     private static Live live(String id, Map<String, String> fields) {
         return new Live(
-                ResourceId.parse(id), "arn", Live.ACTIVE, Instant.EPOCH, new Fields(new TreeMap<>(fields)), List.of(), false);
+                ResourceId.parse(id),
+                "arn",
+                Live.ACTIVE,
+                Instant.EPOCH,
+                new Fields(new TreeMap<>(fields)),
+                List.of(),
+                false);
     }
 }

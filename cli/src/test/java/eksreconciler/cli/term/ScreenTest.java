@@ -1,6 +1,7 @@
 package eksreconciler.cli.term;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.spec.Json;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -56,7 +57,9 @@ class ScreenTest {
 
         String json = Inert.json(Json.write(value));
 
-        assertThat(json).doesNotContain("\u009b", "\u202e", "##[", "\udb40\udc41").contains("é");
+        assertThat(json)
+                .doesNotContain("\u009b", "\u202e", "##[", "\udb40\udc41")
+                .contains("é");
         assertThat(Json.read(json, String.class)).isEqualTo(value);
     }
 

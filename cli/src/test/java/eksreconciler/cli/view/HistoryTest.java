@@ -1,6 +1,7 @@
 package eksreconciler.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.cli.term.Line;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;

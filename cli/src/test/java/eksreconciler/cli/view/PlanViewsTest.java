@@ -1,9 +1,9 @@
 package eksreconciler.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.cli.term.Line;
 import eksreconciler.plan.Action;
-import eksreconciler.plan.Plan;
 import eksreconciler.plan.Step;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -74,8 +74,22 @@ class PlanViewsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "@team", "#12", "GH-12", "<b>x</b>", "![a](b)", "**x**", "_x_", "https://a.example", "www.a.example",
-                "a@b.example", ":tada:", "$x$", "&amp;", "~~x~~", "a|b", "x\\"
+                "@team",
+                "#12",
+                "GH-12",
+                "<b>x</b>",
+                "![a](b)",
+                "**x**",
+                "_x_",
+                "https://a.example",
+                "www.a.example",
+                "a@b.example",
+                ":tada:",
+                "$x$",
+                "&amp;",
+                "~~x~~",
+                "a|b",
+                "x\\"
             })
     void putsWhatMarkdownWouldActOnIntoCode(String word) {
         Finding finding = Finding.warning("UNHEALTHY", WORKERS, "EKS says " + word + " (twice).", "Look.");
