@@ -3,9 +3,11 @@ package eksreconciler.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.plan.ResourceRecord;
 import eksreconciler.run.ApplyTask;
 import eksreconciler.run.Flow;
 import eksreconciler.run.Ports;
+import eksreconciler.run.state.Lease;
 import eksreconciler.spec.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +19,7 @@ public final class ApplyHandler implements RequestStreamHandler {
     private final ApplyTask task;
 
     public ApplyHandler() {
-        this(Wiring.inLambda());
+        this(ColdStart.ports(clients -> clients.eksWrites, Flow.Send.class, Lease.class, ResourceRecord.class));
     }
 
     public ApplyHandler(Ports ports) {

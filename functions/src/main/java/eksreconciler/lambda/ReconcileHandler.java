@@ -3,12 +3,15 @@ package eksreconciler.lambda;
 import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
 import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.plan.Generation;
+import eksreconciler.plan.ResourceRecord;
 import eksreconciler.run.AcceptTask;
 import eksreconciler.run.Flow;
 import eksreconciler.run.HandOverTask;
 import eksreconciler.run.PlanTask;
 import eksreconciler.run.Ports;
 import eksreconciler.run.ReportTask;
+import eksreconciler.run.state.Lease;
 import eksreconciler.spec.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +26,7 @@ public final class ReconcileHandler implements RequestStreamHandler {
     private final PlanTask plan;
 
     public ReconcileHandler() {
-        this(Wiring.inLambda());
+        this(ColdStart.ports(clients -> clients.eks, Flow.class, Lease.class, Generation.class, ResourceRecord.class));
     }
 
     public ReconcileHandler(Ports ports) {

@@ -4,7 +4,10 @@ import com.amazonaws.services.lambda.runtime.Context;
 import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
 import com.amazonaws.services.lambda.runtime.events.SQSEvent;
+import eksreconciler.plan.Generation;
+import eksreconciler.plan.ResourceRecord;
 import eksreconciler.run.Ports;
+import eksreconciler.run.state.Lease;
 import eksreconciler.run.trigger.TriggerTask;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -15,7 +18,7 @@ public final class TriggerHandler implements RequestHandler<SQSEvent, SQSBatchRe
     private final TriggerTask task;
 
     public TriggerHandler() {
-        this(Wiring.inLambda());
+        this(ColdStart.ports(clients -> clients.eks, Lease.class, Generation.class, ResourceRecord.class));
     }
 
     public TriggerHandler(Ports ports) {

@@ -39,11 +39,6 @@ public final class Wiring {
                 new ClusterKind(), new AccessEntryKind(), new PodIdentityKind(), new NodegroupKind(), new AddonKind()));
     }
 
-    static Ports inLambda() {
-        Map<String, String> environment = System.getenv();
-        return ports(Clients.inLambda(System.getenv("AWS_REGION")), environment, System.out::println);
-    }
-
     /**
      * @param stack the variables that template.yaml gives the functions. Without TABLE_NAME there is no stack, and so no
      *     record of anything
