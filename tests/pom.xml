@@ -58,6 +58,15 @@
               <systemPropertyVariables>
                 <eksr.root>${project.basedir}/..</eksr.root>
               </systemPropertyVariables>
+              <!-- These tests mostly wait, each on a cluster of its own. -->
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.default = concurrent
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 8
+                </configurationParameters>
+              </properties>
             </configuration>
           </execution>
         </executions>

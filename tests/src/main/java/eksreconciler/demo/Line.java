@@ -1,0 +1,12 @@
+package eksreconciler.demo;
+
+/** One line of an act's story. */
+public record Line(Kind kind, String text) {
+    public enum Kind {
+        NARRATION,
+        COMMAND,
+        OUTPUT,
+        PASSED,
+        FAILED
+    }
+}
