@@ -75,7 +75,7 @@ final class Order {
             case ACCESS -> holdAccess(step);
             case PODIDENTITY -> Optional.empty();
             case NODEGROUP -> holdNodegroup(step);
-            case ADDON -> holdAddon(step);
+            case ADDON -> holdForAssociations(step).or(() -> holdAddon(step));
         });
     }
 
@@ -85,7 +85,10 @@ final class Order {
             return waitFor(step, NODEGROUP, pending).or(() -> waitFor(step, ADDON, pending));
         }
         boolean lastHop = step.action() == Action.AUTHENTICATE && world.live().hasAccessEntries();
-        return waitFor(step, ACCESS, work -> lastHop);
+        // It comes in the middle of a run, and EKS may refuse it beside an update of a group or an add-on.
+        return waitFor(step, ACCESS, work -> lastHop)
+                .or(() -> waitFor(step, NODEGROUP, work -> lastHop && work.moving()))
+                .or(() -> waitFor(step, ADDON, work -> lastHop && work.moving()));
     }
 
     private Optional<String> holdAccess(Step step) {
@@ -97,37 +100,65 @@ final class Order {
     }
 
     private Optional<String> holdNodegroup(Step step) {
-        Action action = step.action();
-        if (action == Action.DELETE) {
-            return waitFor(step, NODEGROUP, work -> work.has(MAKES));
-        }
-        if (action != Action.CREATE && action != Action.REPLACE && action != Action.ROLL) {
-            return Optional.empty();
-        }
-        Optional<NodegroupSpec> group = world.spec().nodegroup(step.id().name());
-        List<String> first = group.map(NodegroupSpec::rollAfter).orElse(List.of());
-        String role = group.map(NodegroupSpec::nodeRole).orElse("");
-        return waitFor(step, ADDON, work -> network(work.id()) && (work.moving() || work.has(INSTALLS)))
-                // EKS would make the role's entry itself, and ours would then clash with it.
-                .or(() -> waitFor(step, ACCESS, work -> work.id().name().equals(role)))
-                .or(() -> waitFor(
-                        step,
-                        NODEGROUP,
-                        work -> action != Action.CREATE
-                                && first.contains(work.id().name())
-                                && (work.moving() || work.has(NEW_NODES))))
-                .or(() -> waitFor(step, NODEGROUP, work -> action == Action.REPLACE && midReplacement(work)))
-                .or(() -> action == Action.ROLL
-                                && of(NODEGROUP)
-                                                .filter(work -> work.runs(Action.ROLL))
-                                                .count()
-                                        >= world.spec().policy().rollLimit()
-                        ? Optional.of("waits for a turn under policy.maxParallelRolls")
-                        : Optional.empty());
+        return switch (step.action()) {
+            case DELETE -> waitFor(step, NODEGROUP, work -> work.has(MAKES));
+            case CREATE -> holdNewNodes(step);
+            case REPLACE ->
+                holdNewNodes(step)
+                        .or(() -> holdForCanaries(step))
+                        .or(() -> waitFor(step, NODEGROUP, this::midReplacement));
+            case ROLL -> holdNewNodes(step).or(() -> holdForCanaries(step)).or(this::holdForTurn);
+            default -> Optional.empty();
+        };
     }
 
-    private static boolean midReplacement(Work work) {
-        return work.runs(Action.REPLACE) || work.actions().contains(Action.RETIRE);
+    private Optional<String> holdNewNodes(Step step) {
+        String role = world.spec()
+                .nodegroup(step.id().name())
+                .map(NodegroupSpec::nodeRole)
+                .orElse("");
+        return waitFor(step, ADDON, work -> network(work.id()) && (work.moving() || work.has(INSTALLS)))
+                // EKS would make the role's entry itself, and ours would then clash with it.
+                .or(() -> waitFor(step, ACCESS, work -> work.id().name().equals(role) && work.has(MAKES)));
+    }
+
+    private Optional<String> holdForCanaries(Step step) {
+        List<String> first = rollAfter(step.id());
+        return waitFor(
+                step, NODEGROUP, work -> first.contains(work.id().name()) && (work.moving() || work.has(NEW_NODES)));
+    }
+
+    private Optional<String> holdForTurn() {
+        long rolling = of(NODEGROUP).filter(work -> work.runs(Action.ROLL)).count();
+        return rolling >= world.spec().policy().rollLimit()
+                ? Optional.of("waits for a turn under policy.maxParallelRolls")
+                : Optional.empty();
+    }
+
+    /** A retirement behind a roll that waits for other groups does not count, or they could wait for each other. */
+    private boolean midReplacement(Work work) {
+        boolean queued = !work.moving()
+                && work.actions().contains(Action.ROLL)
+                && !rollAfter(work.id()).isEmpty();
+        return work.runs(Action.REPLACE) || (work.actions().contains(Action.RETIRE) && !queued);
+    }
+
+    private List<String> rollAfter(ResourceId group) {
+        return world.spec()
+                .nodegroup(group.name())
+                .map(NodegroupSpec::rollAfter)
+                .orElse(List.of());
+    }
+
+    /** An add-on cannot take over a service account's association, so one that is to be deleted goes first. */
+    private Optional<String> holdForAssociations(Step step) {
+        Set<String> accounts = Change.set(step.changes(), Field.POD_IDENTITIES).keySet();
+        return waitFor(
+                step,
+                ResourceKind.PODIDENTITY,
+                work -> work.actions().contains(Action.DELETE)
+                        && accounts.stream()
+                                .anyMatch(account -> work.id().name().endsWith("/" + account)));
     }
 
     /** A group that is stuck holds an add-on back only if it would have brought the first nodes. */

@@ -75,7 +75,9 @@ public final class Ownership {
             }
             Need release = releaseOf(id, live);
             if (world.approved(release)) {
-                Change owner = new Change(Field.OWNER, live.fields().get(Field.OWNER), null, Risk.NONE);
+                // If another installation has adopted it since, the tag is theirs and keeps its value.
+                String tag = live.fields().get(Field.OWNER);
+                Change owner = new Change(Field.OWNER, tag, world.installation().made(live) ? null : tag, Risk.NONE);
                 out.add(tagging(id, live, Action.RELEASE, List.of(owner)).needing(Optional.of(release)));
             } else if (stillborn(world, live)) {
                 out.add(Step.of(id, live.id(), Action.CLEAN_UP, delete.apply(live), List.of()));

@@ -29,7 +29,12 @@ public record Preview(List<Step> steps, List<Finding> findings, Consent consent)
                     .filter(change -> !change.autoscaled())
                     .toList();
             if (!fixed.isEmpty() || step.changes().isEmpty()) {
-                parts.add(step.target() + " " + step.action() + " " + fixed);
+                // Only a stranger can be made again under its name and still get the same step.
+                String stranger = step.need()
+                        .filter(need -> step.action() == Action.ADOPT)
+                        .map(Need::subject)
+                        .orElse("");
+                parts.add(step.target() + " " + step.action() + " " + fixed + stranger);
             }
         }
         Collections.sort(parts);

@@ -30,12 +30,13 @@ public final class PodIdentityKind implements Kind {
             if (live.isEmpty()) {
                 out.add(create(world, declared));
             } else if (live.get().fields().has(Field.OWNING_ADDON)) {
-                out.add(Finding.error(
-                        "OWNED_BY_ADDON",
-                        declared.id(),
-                        "This association belongs to the add-on "
-                                + live.get().fields().get(Field.OWNING_ADDON) + ".",
-                        "Declare it under that add-on's podIdentityAssociations."));
+                out.add(
+                        Finding.error(
+                                "OWNED_BY_ADDON",
+                                declared.id(),
+                                "This association belongs to the add-on "
+                                        + live.get().fields().get(Field.OWNING_ADDON) + ".",
+                                "Declare it under that add-on's podIdentityAssociations, or first apply the add-on without it."));
             } else if (world.owns(live.get())) {
                 Ownership.retag(world, out, live.get(), declared.tags());
                 update(world, declared, live.get()).ifPresent(out::add);

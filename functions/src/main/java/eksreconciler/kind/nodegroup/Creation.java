@@ -2,7 +2,6 @@ package eksreconciler.kind.nodegroup;
 
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
-import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
@@ -11,17 +10,17 @@ import eksreconciler.plan.live.Catalog;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
+import eksreconciler.spec.Finding;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 
 /** The call that creates a group, or a successor that takes from the old group whatever the spec leaves open. */
 final class Creation {
@@ -42,7 +41,9 @@ final class Creation {
 
     Step step(ResourceId target, Optional<Live> old) {
         Fields declared = declared(old);
-        Fields merged = Shapes.withoutRivals(old.map(this::inherited).orElseGet(this::fallbacks), declared).toBuilder()
+        Fields base =
+                old.map(live -> Omitted.inherited(world, group, live)).orElseGet(() -> Omitted.fallbacks(world, group));
+        Fields merged = Shapes.withoutRivals(base, declared).toBuilder()
                 .family("", declared.values())
                 .build();
         Optional<Catalog.Template> template = Shapes.template(merged)
@@ -51,46 +52,66 @@ final class Creation {
                 template.map(Catalog.Template::imageId).isPresent() || "CUSTOM".equals(merged.get(Field.AMI_TYPE));
 
         Fields.Builder fields = merged.toBuilder();
-        List<String> excluded = new ArrayList<>(Shapes.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
-        template.map(Catalog.Template::instanceType).ifPresent(type -> excluded.add(Field.INSTANCE_TYPES));
-        if (old.filter(live -> !sameImage(live, merged)).isPresent()) {
-            excluded.add(Field.RELEASE);
-        }
-        excluded.stream().filter(field -> !declared.has(field)).forEach(fields::remove);
+        unfit(merged, template, old).stream()
+                .filter(field -> !declared.has(field))
+                .forEach(fields::remove);
         if (custom) {
             NOT_WITH_CUSTOM_AMI.forEach(fields::remove);
         }
         Fields sent = sized(fields, merged, old);
+        return Step.of(
+                        group.id(),
+                        target,
+                        old.isPresent() ? Action.REPLACE : Action.CREATE,
+                        CreateRequest.of(world, group, target, sent),
+                        changes(sent, old))
+                .implying(implied(custom).family("", sent.values()).build())
+                .checking(findings -> new Preflight(world, group, findings).creation(sent, custom))
+                .checking(findings -> warnOfEarlyAmi(custom, findings));
+    }
 
-        // What the spec declares is assumed even where it is not sent, as preflight has then reported the clash.
-        Fields.Builder implied = Fields.builder()
+    /** The fields that cannot be taken over, given the launch template and the image that the group gets. */
+    private static List<String> unfit(Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
+        List<String> unfit = new ArrayList<>(Shapes.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
+        template.map(Catalog.Template::instanceType).ifPresent(type -> unfit.add(Field.INSTANCE_TYPES));
+        if (old.filter(live -> !sameImage(live, merged)).isPresent()) {
+            unfit.add(Field.RELEASE);
+        }
+        return unfit;
+    }
+
+    /** The keys that a step changes become ours, so those that others set on the old group are carried over unlisted. */
+    private List<Change> changes(Fields sent, Optional<Live> old) {
+        Fields before = old.map(Live::fields).orElse(Fields.NONE);
+        Set<String> ours =
+                old.<Set<String>>map(live -> world.record(live.id()).keys()).orElse(Set.of());
+        return sent.values().entrySet().stream()
+                .map(field -> new Change(field.getKey(), before.get(field.getKey()), field.getValue(), Risk.NONE))
+                .filter(change -> !Objects.equals(change.from(), change.to()) || ours.contains(change.field()))
+                .toList();
+    }
+
+    /** EKS's defaults. What the spec declares is assumed even where it is not sent, as preflight has then reported the clash. */
+    private Fields.Builder implied(boolean custom) {
+        return Fields.builder()
                 .put(Field.VERSION, world.live().version())
                 .put(Field.DESIRED_SIZE, 2)
                 .put(Field.MIN_SIZE, 1)
                 .put(Field.MAX_SIZE, 2)
                 .put(Field.AMI_TYPE, custom ? "CUSTOM" : null)
                 .family("", Declared.immutable(group).values());
-        Fields before = old.map(Live::fields).orElse(Fields.NONE);
-        List<Change> changes = new ArrayList<>();
-        Fields.Builder kept = Fields.builder();
-        sent.values().forEach((field, value) -> {
-            // Keys that others set on the old group are carried over without becoming ours.
-            if (value.equals(before.get(field))
-                    && !(Field.shared(field)
-                            && world.record(old.orElseThrow().id()).keys().contains(field))) {
-                kept.put(field, value);
-            } else {
-                changes.add(new Change(field, before.get(field), value, Risk.NONE));
-            }
-        });
-        return Step.of(
-                        group.id(),
-                        target,
-                        old.isPresent() ? Action.REPLACE : Action.CREATE,
-                        request(target, sent),
-                        changes)
-                .implying(implied.family("", kept.build().values()).build())
-                .checking(findings -> new Preflight(world, group, findings).creation(sent, custom));
+    }
+
+    private void warnOfEarlyAmi(boolean custom, Consumer<Finding> findings) {
+        KubernetesVersion cluster = world.live().version();
+        if (custom && world.finalVersion().after(cluster)) {
+            findings.accept(Finding.warning(
+                    "CUSTOM_AMI_BEFORE_UPGRADE",
+                    group.id(),
+                    "It is created while the control plane is still on " + cluster
+                            + ", and nodes must not be newer than that.",
+                    "If its AMI is for a later version, apply the upgrade first and this change afterwards."));
+        }
     }
 
     private Fields declared(Optional<Live> old) {
@@ -103,56 +124,6 @@ final class Creation {
                 .put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null))
                 .put(Field.VERSION, cluster)
                 .put(Field.RELEASE, images.release(cluster, old, out::add).orElse(null))
-                .build();
-    }
-
-    private Fields inherited(Live old) {
-        Fields.Builder fields = old.fields().toBuilder().remove(Field.OWNER);
-        Map<String, Boolean> managed = Map.of(
-                Field.LABELS,
-                group.labels() != null,
-                Field.TAINTS,
-                group.taints() != null,
-                Field.TAGS,
-                group.tags() != null);
-        world.record(old.id()).keys().stream()
-                .filter(key -> managed.getOrDefault(key.substring(0, key.indexOf('.') + 1), false))
-                .forEach(fields::remove);
-        Fields template = Declared.immutable(group);
-        if (Stream.of(Field.TEMPLATE_ID, Field.TEMPLATE_NAME)
-                .anyMatch(field -> template.has(field)
-                        && !template.text(field).equals(old.fields().get(field)))) {
-            fields.remove(Field.TEMPLATE_ID).remove(Field.TEMPLATE_NAME).remove(Field.TEMPLATE_VERSION);
-        }
-        if (old.customAmi()) {
-            fields.remove(Field.AMI_TYPE).remove(Field.RELEASE);
-        }
-        return fields.build();
-    }
-
-    private Fields fallbacks() {
-        NodegroupSpec.OnCreate given = group.onCreate();
-        if (given == null) {
-            return Fields.NONE;
-        }
-        Fields.Builder fields = Fields.builder()
-                .put(Field.NODE_ROLE, given.nodeRole())
-                .list(Field.INSTANCE_TYPES, given.instanceTypes())
-                .put(Field.AMI_TYPE, given.amiType())
-                .put(Field.DISK_SIZE, given.diskSize());
-        Boolean hidden = given.privateNetworking();
-        if (hidden != null && group.subnets() == null) {
-            fields.list(
-                    Field.SUBNETS,
-                    world.live().cluster().fields().list(Field.SUBNETS).stream()
-                            .filter(id -> world.catalog()
-                                    .subnet(id)
-                                    .value()
-                                    .filter(subnet -> subnet.isPublic() != hidden)
-                                    .isPresent())
-                            .toList());
-        }
-        return Declared.sizes(Declared.remoteAccess(fields, given.remoteAccess()), given.scalingConfig())
                 .build();
     }
 
@@ -179,39 +150,5 @@ final class Creation {
                 .put(Field.MAX_SIZE, max)
                 .put(Field.DESIRED_SIZE, Math.max(min, Math.min(max, wanted)))
                 .build();
-    }
-
-    private CreateNodegroupRequest request(ResourceId target, Fields fields) {
-        CreateNodegroupRequest.Builder request = CreateNodegroupRequest.builder()
-                .clusterName(world.cluster())
-                .nodegroupName(target.name())
-                .nodeRole(fields.get(Field.NODE_ROLE))
-                .subnets(fields.list(Field.SUBNETS))
-                .instanceTypes(instanceTypes(fields))
-                .amiType(fields.get(Field.AMI_TYPE))
-                .capacityType(fields.get(Field.CAPACITY_TYPE))
-                .diskSize(fields.has(Field.DISK_SIZE) ? fields.number(Field.DISK_SIZE) : null)
-                .launchTemplate(Shapes.launchTemplate(fields))
-                .version(fields.get(Field.VERSION))
-                .releaseVersion(fields.get(Field.RELEASE))
-                .scalingConfig(Shapes.scaling(fields))
-                .labels(fields.family(Field.LABELS).isEmpty() ? null : fields.family(Field.LABELS))
-                .taints(Shapes.taints(fields.family(Field.TAINTS)))
-                .updateConfig(Shapes.updateConfig(fields))
-                .nodeRepairConfig(Shapes.repairConfig(fields))
-                .warmPoolConfig(Shapes.warmPoolConfig(fields))
-                .tags(Ownership.tags(world, fields.family(Field.TAGS)));
-        if (fields.has(Field.SSH_KEY)) {
-            List<String> sources = fields.list(Field.SSH_SOURCES);
-            request.remoteAccess(access -> access.ec2SshKey(fields.get(Field.SSH_KEY))
-                    .sourceSecurityGroups(sources.isEmpty() ? null : sources));
-        }
-        return request.build();
-    }
-
-    /** The spec's order is kept: on demand, it is the order of preference. */
-    private @Nullable List<String> instanceTypes(Fields fields) {
-        List<String> types = Objects.requireNonNullElse(group.instanceTypes(), fields.list(Field.INSTANCE_TYPES));
-        return types.isEmpty() ? null : types;
     }
 }

@@ -1,0 +1,105 @@
+package eksreconciler.kind.access;
+
+import eksreconciler.plan.Action;
+import eksreconciler.plan.Change;
+import eksreconciler.plan.Ownership;
+import eksreconciler.plan.Proposals;
+import eksreconciler.plan.Risk;
+import eksreconciler.plan.RoleCheck;
+import eksreconciler.plan.Step;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
+import eksreconciler.plan.live.Live;
+import eksreconciler.spec.AccessEntrySpec;
+import eksreconciler.spec.Finding;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import software.amazon.awssdk.services.eks.model.CreateAccessEntryRequest;
+import software.amazon.awssdk.services.eks.model.UpdateAccessEntryRequest;
+
+/** The calls that create and update one access entry. */
+final class EntrySteps {
+    private static final int DEFAULT_QUOTA = 3000;
+
+    private EntrySteps() {}
+
+    static Step create(World world, AccessEntrySpec entry) {
+        CreateAccessEntryRequest request = CreateAccessEntryRequest.builder()
+                .clusterName(world.cluster())
+                .principalArn(entry.principalArn())
+                .type(entry.type())
+                .username(entry.username())
+                .kubernetesGroups(entry.kubernetesGroups())
+                .tags(Ownership.tags(world, entry.tags()))
+                .build();
+        List<Change> changes = new ArrayList<>(Change.all(Change.toward(settings(entry), Fields.NONE), Risk.GUARDED));
+        changes.addAll(Change.toward(
+                Fields.builder()
+                        .put(Field.TYPE, entry.type())
+                        .family(Field.TAGS, entry.tags())
+                        .build(),
+                Fields.NONE));
+        return Step.of(entry.id(), entry.id(), Action.CREATE, request, changes)
+                .implying(Fields.builder().put(Field.TYPE, "STANDARD").build())
+                .with(Risk.GUARDED)
+                .checking(
+                        findings -> RoleCheck.named(world, entry.id(), "principalArn", entry.principalArn(), findings))
+                .checking(findings -> checkQuota(world, findings));
+    }
+
+    static void update(World world, Proposals out, AccessEntrySpec entry, Live live) {
+        ResourceId id = entry.id();
+        if (entry.type() != null && !entry.type().equals(live.fields().get(Field.TYPE))) {
+            out.add(Finding.error(
+                            "IMMUTABLE_FIELD",
+                            id,
+                            "EKS cannot change an entry's type from "
+                                    + live.fields().get(Field.TYPE) + " to " + entry.type() + ".",
+                            "Take the entry out of the spec and approve its delete, then add it again.")
+                    .at(Field.TYPE));
+        }
+        Ownership.retag(world, out, live, entry.tags());
+        List<Change> changes = Change.all(Change.toward(settings(entry), live.fields()), Risk.GUARDED);
+        if (!changes.isEmpty()) {
+            // The call replaces both settings, so the one that is not changing is sent as it is.
+            Fields after = Change.apply(changes, live.fields());
+            UpdateAccessEntryRequest request = UpdateAccessEntryRequest.builder()
+                    .clusterName(world.cluster())
+                    .principalArn(id.name())
+                    .username(after.get(Field.USERNAME))
+                    .kubernetesGroups(after.list(Field.GROUPS))
+                    .build();
+            out.add(Step.of(id, id, Action.UPDATE, request, changes));
+        }
+        AccessPolicies.propose(world, out, entry, live);
+    }
+
+    private static Fields settings(AccessEntrySpec entry) {
+        return Fields.builder()
+                .put(Field.USERNAME, entry.username())
+                .list(Field.GROUPS, entry.kubernetesGroups())
+                .build();
+    }
+
+    private static void checkQuota(World world, Consumer<Finding> findings) {
+        List<AccessEntrySpec> declared = world.spec().accessEntries();
+        // The first test is cheap and spares the count, which would be made once for each new entry.
+        if (world.live().resources().size() + declared.size() > DEFAULT_QUOTA
+                && world.live().all(ResourceKind.ACCESS).size()
+                                + declared.stream()
+                                        .filter(entry ->
+                                                world.live().find(entry.id()).isEmpty())
+                                        .count()
+                        > DEFAULT_QUOTA) {
+            findings.accept(Finding.warning(
+                    "QUOTA",
+                    world.spec().id(),
+                    "This passes the default quota of " + DEFAULT_QUOTA + " access entries.",
+                    "Check the account's quota in Service Quotas."));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package eksreconciler.kind.cluster;
+
+import eksreconciler.plan.Action;
+import eksreconciler.plan.Need;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Catalog;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Live;
+import eksreconciler.spec.Approval;
+import eksreconciler.spec.Finding;
+import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Whether the cluster can take its next minor version. */
+final class Readiness {
+    private static final int ADDRESSES_NEEDED = 5;
+
+    private final World world;
+    private final ResourceId id;
+    private final KubernetesVersion from;
+    private final KubernetesVersion to;
+    private final Need override;
+
+    Readiness(World world) {
+        this.world = world;
+        id = world.spec().id();
+        from = world.live().version();
+        to = from.next();
+        override = new Need(
+                Approval.Verb.FORCE,
+                id,
+                Need.identity(world.live().cluster()) + " " + to,
+                "The upgrade to " + to + " would ignore failing insights.");
+    }
+
+    /** A force is good for one hop, so it is not spent on one that is known to need none. */
+    Optional<Need> force() {
+        return Optional.of(override)
+                .filter(world::approved)
+                .filter(need -> world.catalog()
+                        .upgradeInsights(id.name(), to)
+                        .value()
+                        .map(insights -> insights.stream()
+                                .anyMatch(insight -> insight.status().equals("ERROR")))
+                        .orElse(true));
+    }
+
+    void check(Consumer<Finding> findings) {
+        checkGroups(findings);
+        checkAddons(findings);
+        checkAddresses(findings);
+        checkInsights(findings);
+    }
+
+    /** By now every group that the spec brings along has been rolled, so one that still lags will stay so. */
+    private void checkGroups(Consumer<Finding> findings) {
+        for (Live group : world.live().all(ResourceKind.NODEGROUP)) {
+            ResourceId name = world.nameOf(group);
+            if (group.version().filter(from::after).isPresent()) {
+                String fix = !world.owns(group)
+                        ? "Declare and adopt it, or update it yourself first."
+                        : group.customAmi()
+                                ? "Upgrade one minor at a time, each with a launch template version that has a matching AMI."
+                                : "Raise or remove the group's own version.";
+                findings.accept(Finding.error(
+                                "NODEGROUP_LAGS",
+                                name,
+                                "It would be on " + group.version().orElseThrow() + " when the cluster leaves " + from
+                                        + ", and EKS upgrades a cluster only if its node groups match it.",
+                                fix)
+                        .at(Field.VERSION));
+            } else if (group.customAmi() && world.finalVersion().after(to)) {
+                findings.accept(Finding.error(
+                                "CUSTOM_AMI",
+                                name,
+                                "It has a custom AMI, and one AMI cannot follow the cluster through several minor versions.",
+                                "Upgrade one minor at a time, each with a launch template version that has a matching AMI.")
+                        .at(Field.VERSION));
+            } else if (group.customAmi()) {
+                findings.accept(Finding.warning(
+                        "CUSTOM_AMI",
+                        name,
+                        "It has a custom AMI, which EKS cannot move to " + to + " by itself.",
+                        "Declare a launch template version with an AMI for " + to
+                                + "; it is rolled after the control plane."));
+            }
+        }
+    }
+
+    private void checkAddons(Consumer<Finding> findings) {
+        for (Live addon : world.live().all(ResourceKind.ADDON)) {
+            String installed = addon.fields().text(Field.VERSION);
+            boolean breaks = !world.owns(addon)
+                    && world.catalog().addonReleases(addon.id().name()).value().stream()
+                            .flatMap(List::stream)
+                            .anyMatch(release -> release.version().equals(installed)
+                                    && !release.suits().contains(to));
+            if (breaks) {
+                findings.accept(Finding.warning(
+                        "ADDON_INCOMPATIBLE",
+                        addon.id(),
+                        "It is not managed here, and its version " + installed + " does not support Kubernetes " + to
+                                + ".",
+                        "Declare and adopt it with a version, or update it yourself."));
+            }
+        }
+    }
+
+    private void checkAddresses(Consumer<Finding> findings) {
+        List<String> ids = world.live().cluster().fields().list(Field.SUBNETS);
+        List<Catalog.Subnet> subnets = ids.stream()
+                .flatMap(subnet -> world
+                        .catalog()
+                        .subnet(subnet)
+                        .orReport(
+                                findings,
+                                Finding.warning(
+                                                "SUBNET_NOT_FOUND",
+                                                id,
+                                                "EC2 does not show the cluster's subnet " + subnet
+                                                        + ", and an upgrade can fail without it.",
+                                                "Check the cluster's subnets before you upgrade.")
+                                        .at(Field.SUBNETS))
+                        .stream())
+                .toList();
+        int free = subnets.stream().mapToInt(Catalog.Subnet::freeAddresses).sum();
+        if (!ids.isEmpty() && subnets.size() == ids.size() && free < ADDRESSES_NEEDED) {
+            findings.accept(Finding.error(
+                            "NO_FREE_ADDRESSES",
+                            id,
+                            "The cluster's subnets have " + free + " free addresses, and an upgrade takes up to "
+                                    + ADDRESSES_NEEDED + ".",
+                            "Free some addresses, or add a subnet to the cluster.")
+                    .at(Field.VERSION));
+        }
+    }
+
+    private void checkInsights(Consumer<Finding> findings) {
+        Finding unread = Finding.warning(
+                        "NOT_CHECKED", id, "EKS gave no upgrade insights.", "Check the cluster's readiness yourself.")
+                .at("upgrade insights");
+        // An add-on update earlier in this plan may be the cure. The insight is read again before the hop.
+        boolean mayClear = world.assumed().stream()
+                .anyMatch(step -> step.id().is(ResourceKind.ADDON) && step.action() == Action.UPDATE);
+        for (Catalog.Insight insight : world.catalog()
+                .upgradeInsights(id.name(), to)
+                .orReport(findings, unread)
+                .orElse(List.of())) {
+            String message = "The upgrade insight \"" + insight.name() + "\" is " + insight.status() + " for " + to
+                    + ". " + insight.reason();
+            if (insight.status().equals("ERROR") && force().isEmpty()) {
+                Approval force = world.consent().approval(override);
+                String fix = "Fix the cause and refresh the insights in EKS, or approve " + force + " to go to " + to
+                        + " anyway. One apply can force one minor version.";
+                findings.accept((mayClear
+                                ? Finding.warning(
+                                        "INSIGHT_FAILING",
+                                        id,
+                                        message,
+                                        "The add-on updates go first, and the upgrade starts only if that clears it. "
+                                                + fix)
+                                : Finding.error("INSIGHT_FAILING", id, message, fix))
+                        .settledBy(force)
+                        .at(Field.VERSION));
+            } else if (!insight.status().equals("PASSING")) {
+                findings.accept(Finding.warning(
+                                "INSIGHT_WARNING", id, message, "Read it in the EKS console before you upgrade.")
+                        .at(Field.VERSION));
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package eksreconciler.kind.nodegroup;
+
+import eksreconciler.plan.Action;
+import eksreconciler.plan.Need;
+import eksreconciler.plan.Ownership;
+import eksreconciler.plan.Proposals;
+import eksreconciler.plan.Risk;
+import eksreconciler.plan.Step;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Live;
+import eksreconciler.spec.Approval;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import java.util.List;
+import java.util.Optional;
+import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
+
+/** The three ways in which a node group goes: dropped from the spec, retired, or cleaned up after a failed create. */
+final class Removal {
+    private Removal() {}
+
+    static void dropUndeclared(World world, Proposals out) {
+        Ownership.drop(
+                world,
+                out,
+                ResourceKind.NODEGROUP,
+                live -> delete(world, live),
+                (live, step) -> removal(world, live, step).heldBy(unhealthyNewcomer(world, live)));
+    }
+
+    static Step cleanUp(World world, Live live) {
+        return Step.of(world.nameOf(live), live.id(), Action.CLEAN_UP, delete(world, live), List.of());
+    }
+
+    static Step retire(World world, ResourceId id, Live old, Live current) {
+        String why = current.id().name() + " takes the place of " + old.id().name()
+                + ", which stays until it is retired. Drain it first if you can.";
+        return removal(world, old, Step.of(id, old.id(), Action.RETIRE, delete(world, old), List.of()))
+                .with(Risk.DISRUPTIVE)
+                .needing(Optional.of(new Need(Approval.Verb.RETIRE, id, old.arn(), why)))
+                .heldBy(Optional.of(current).filter(live -> !live.healthy()).map(Removal::untilHealthy));
+    }
+
+    private static Step removal(World world, Live live, Step step) {
+        int nodes = live.fields().number(Field.DESIRED_SIZE);
+        return step.affecting(nodes, nodes).checking(findings -> Preflight.removal(world, step.id(), live, findings));
+    }
+
+    /** A group that was made after this one may be where its workloads are meant to go. */
+    private static Optional<String> unhealthyNewcomer(World world, Live leaving) {
+        return world.owned(ResourceKind.NODEGROUP).stream()
+                .filter(live -> live.createdAt().isAfter(leaving.createdAt()) && !live.healthy())
+                .filter(live ->
+                        world.spec().nodegroup(world.nameOf(live).name()).isPresent())
+                .findFirst()
+                .map(Removal::untilHealthy);
+    }
+
+    private static String untilHealthy(Live live) {
+        return "waits for " + live.id() + " to be healthy";
+    }
+
+    private static DeleteNodegroupRequest delete(World world, Live live) {
+        return DeleteNodegroupRequest.builder()
+                .clusterName(world.cluster())
+                .nodegroupName(live.id().name())
+                .build();
+    }
+}

@@ -1,0 +1,93 @@
+package eksreconciler.kind.nodegroup;
+
+import eksreconciler.plan.Action;
+import eksreconciler.plan.Change;
+import eksreconciler.plan.Need;
+import eksreconciler.plan.Proposals;
+import eksreconciler.plan.Risk;
+import eksreconciler.plan.Step;
+import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
+import eksreconciler.plan.live.Live;
+import eksreconciler.spec.Approval;
+import eksreconciler.spec.Digest;
+import eksreconciler.spec.NodegroupSpec;
+import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The successor of a group whose immutable fields differ from the spec. */
+final class Replacement {
+    private static final int LONGEST_NAME = 63;
+    private static final int SUFFIX = 6;
+
+    private Replacement() {}
+
+    /** A group may get its instance type from its launch template, and EKS then describes none. */
+    static List<Change> causes(World world, NodegroupSpec group, Live live) {
+        Fields.Builder actual = live.fields().toBuilder();
+        if (group.instanceTypes() != null && !live.fields().has(Field.INSTANCE_TYPES)) {
+            Shapes.template(live.fields())
+                    .flatMap(
+                            template -> world.catalog().launchTemplate(template).value())
+                    .ifPresent(template -> actual.put(Field.INSTANCE_TYPES, template.instanceType()));
+        }
+        return Change.toward(Declared.immutable(group), actual.build());
+    }
+
+    /** {@code ours} are the groups that stand for this name, oldest first; none of them matches the spec. */
+    static Step step(World world, Proposals out, NodegroupSpec group, List<Live> ours) {
+        Live old = predecessor(ours);
+        Fields immutable = Declared.immutable(group);
+        String subject = old.arn() + " " + immutable.values();
+        String stem = group.name().substring(0, Math.min(group.name().length(), LONGEST_NAME - SUFFIX - 1));
+        ResourceId successor = IntStream.iterate(0, round -> round + 1)
+                .mapToObj(round -> new ResourceId(
+                        ResourceKind.NODEGROUP,
+                        stem + "-" + Digest.of(subject, round).substring(0, SUFFIX)))
+                .filter(name -> world.live().find(name).isEmpty())
+                .findFirst()
+                .orElseThrow();
+        List<Change> cause = causes(world, group, old);
+        String why = (cause.isEmpty()
+                        ? old.id().name() + " is half deleted."
+                        : "EKS cannot change this in place: " + Text.some(cause, 5) + ".")
+                + " A successor, " + successor.name() + ", would be created beside "
+                + old.id().name() + " at its live size.";
+        Need need = new Need(Approval.Verb.REPLACE, group.id(), subject, why);
+        // A successor that failed was approved once, and making it again takes nothing away.
+        boolean again =
+                world.record(successor).attempts().setback(Action.CREATE).isPresent() && !world.approved(need);
+        return new Creation(world, group, out)
+                .step(successor, Optional.of(old))
+                .with(Risk.GUARDED)
+                .needing(again ? Optional.empty() : Optional.of(need));
+    }
+
+    /**
+     * The oldest group that is whole, since a successor that the spec has moved on from was never confirmed. Workloads may
+     * be on any of them, so it is given the size of the largest.
+     */
+    private static Live predecessor(List<Live> ours) {
+        Live old = ours.stream()
+                .filter(live -> !live.is(Live.DELETE_FAILED))
+                .findFirst()
+                .orElse(ours.get(0));
+        int nodes = ours.stream()
+                .mapToInt(live -> live.fields().number(Field.DESIRED_SIZE))
+                .max()
+                .orElseThrow();
+        return new Live(
+                old.id(),
+                old.arn(),
+                old.status(),
+                old.createdAt(),
+                old.fields().toBuilder().put(Field.DESIRED_SIZE, nodes).build(),
+                old.issues(),
+                old.sizesUnsure());
+    }
+}
