@@ -58,6 +58,11 @@ final class Creation {
         if (custom) {
             NOT_WITH_CUSTOM_AMI.forEach(fields::remove);
         }
+        // A template that cannot be read may name an AMI, and then EKS takes no version. It fills in the cluster's
+        // anyway.
+        if (template.isEmpty() && Shapes.template(merged).isPresent()) {
+            fields.remove(Field.VERSION);
+        }
         Fields sent = sized(fields, merged, old);
         return Step.of(
                         group.id(),

@@ -55,32 +55,6 @@ final class Preflight {
         quota();
     }
 
-    static void removal(World world, ResourceId id, Live live, Consumer<Finding> findings) {
-        findings.accept(Finding.warning(
-                "DELETE_IGNORES_BUDGETS",
-                id,
-                "Deleting " + live.id().name()
-                        + " ends all its nodes within minutes. It ignores disruption budgets and cannot be stopped.",
-                "Drain its nodes first if that matters."));
-        String role = live.fields().text(Field.NODE_ROLE);
-        boolean roleStays = world.live().all(ResourceKind.NODEGROUP).stream()
-                .anyMatch(other -> !other.equals(live)
-                        && other.fields().text(Field.NODE_ROLE).equals(role)
-                        && (!world.owns(other)
-                                || world.spec()
-                                        .nodegroup(world.nameOf(other).name())
-                                        .isPresent()));
-        if (!roleStays && !world.live().authenticationMode().equals("API")) {
-            findings.accept(
-                    Finding.warning(
-                            "ROLE_LEAVES_AWS_AUTH",
-                            id,
-                            "No other managed group uses " + role
-                                    + ", so EKS takes it out of aws-auth, and any other nodes with that role lose access.",
-                            "If self-managed or Karpenter nodes use the role, give it an access entry or put it back afterwards."));
-        }
-    }
-
     private void role(@Nullable String arn) {
         if (arn == null) {
             error(

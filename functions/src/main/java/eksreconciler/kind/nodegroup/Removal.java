@@ -10,10 +10,12 @@ import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
+import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 
 /** The three ways in which a node group goes: dropped from the spec, retired, or cleaned up after a failed create. */
@@ -44,7 +46,7 @@ final class Removal {
 
     private static Step removal(World world, Live live, Step step) {
         int nodes = live.fields().number(Field.DESIRED_SIZE);
-        return step.affecting(nodes, nodes).checking(findings -> Preflight.removal(world, step.id(), live, findings));
+        return step.affecting(nodes, nodes).checking(findings -> warn(world, step.id(), live, findings));
     }
 
     /** A group that was made after this one may be where its workloads are meant to go. */
@@ -66,5 +68,31 @@ final class Removal {
                 .clusterName(world.cluster())
                 .nodegroupName(live.id().name())
                 .build();
+    }
+
+    private static void warn(World world, ResourceId id, Live live, Consumer<Finding> findings) {
+        findings.accept(Finding.warning(
+                "DELETE_IGNORES_BUDGETS",
+                id,
+                "Deleting " + live.id().name()
+                        + " ends all its nodes within minutes. It ignores disruption budgets and cannot be stopped.",
+                "Drain its nodes first if that matters."));
+        String role = live.fields().text(Field.NODE_ROLE);
+        boolean roleStays = world.live().all(ResourceKind.NODEGROUP).stream()
+                .anyMatch(other -> !other.equals(live)
+                        && other.fields().text(Field.NODE_ROLE).equals(role)
+                        && (!world.owns(other)
+                                || world.spec()
+                                        .nodegroup(world.nameOf(other).name())
+                                        .isPresent()));
+        if (!roleStays && !world.live().authenticationMode().equals("API")) {
+            findings.accept(
+                    Finding.warning(
+                            "ROLE_LEAVES_AWS_AUTH",
+                            id,
+                            "No other managed group uses " + role
+                                    + ", so EKS takes it out of aws-auth, and any other nodes with that role lose access.",
+                            "If self-managed or Karpenter nodes use the role, give it an access entry or put it back afterwards."));
+        }
     }
 }
