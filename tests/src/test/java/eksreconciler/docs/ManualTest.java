@@ -1,6 +1,7 @@
 package eksreconciler.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.runner.Checkout;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.eksctl.SpecFile;
@@ -29,21 +30,29 @@ class ManualTest {
             YAML_BLOCK.matcher(Files.readString(page)).results().forEach(block -> specs.add(block.group(1)));
         }
 
-        assertThat(specs).hasSizeGreaterThan(2).allSatisfy(spec -> assertThat(
-                        SpecFile.read(spec.getBytes(StandardCharsets.UTF_8), Optional.empty()).parsed().findings())
-                .as(spec)
-                .noneMatch(Finding::blocks));
+        assertThat(specs)
+                .hasSizeGreaterThan(2)
+                .allSatisfy(spec -> assertThat(SpecFile.read(spec.getBytes(StandardCharsets.UTF_8), Optional.empty())
+                                .parsed()
+                                .findings())
+                        .as(spec)
+                        .noneMatch(Finding::blocks));
     }
 
     @Test
     void everyLinkLeadsToAFile() throws IOException {
         for (Path page : pages()) {
-            LINK.matcher(Files.readString(page)).results().forEach(link -> assertThat(page.resolveSibling(link.group(1))).as("in %s", page).exists());
+            LINK.matcher(Files.readString(page))
+                    .results()
+                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
+                            .as("in %s", page)
+                            .exists());
         }
     }
 
     private static List<Path> pages() throws IOException {
-        return Stream.concat(Stream.of(Checkout.root().resolve("README.md")), files("docs", ".md").stream()).toList();
+        return Stream.concat(Stream.of(Checkout.root().resolve("README.md")), files("docs", ".md").stream())
+                .toList();
     }
 
     private static List<Path> files(String folder, String ending) throws IOException {

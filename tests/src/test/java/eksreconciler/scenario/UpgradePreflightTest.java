@@ -144,4 +144,15 @@ class UpgradePreflightTest extends ClusterScenario {
         assertThat(errors(result)).containsExactly("INSIGHT_FAILING cluster/prod");
         assertThat(cluster().version()).isEqualTo("1.32");
     }
+
+    @Test
+    void anAliasThatMovesWithTheVersionGoesFirstToo() {
+        String spec = "version: '%s'\naddons: [{name: vpc-cni, version: default}]";
+        converge(spec.formatted("1.32"));
+        eks.failInsightUntilAddonUpdate(CLUSTER, "Add-on compatibility", "1.33", "vpc-cni");
+
+        converge(spec.formatted("1.33"));
+
+        assertThat(writes()).endsWith("UpdateAddon vpc-cni v1.19.5-eksbuild.1", "UpdateClusterVersion 1.33");
+    }
 }

@@ -118,9 +118,9 @@ final class AddonVersions {
 
     /** On the way through an upgrade, an alias never takes a version back. */
     private Optional<String> byAlias(Optional<String> installed) {
-Optional<String> meant = world.pin(pinKey(cluster.next()))
-.filter(next -> last.after(cluster) && suits(next, cluster) && insightFailing())
-.or(() -> world.pin(pinKey(cluster)));
+        Optional<String> meant = world.pin(pinKey(cluster.next()))
+                .filter(next -> last.after(cluster) && suits(next, cluster) && insightFailing())
+                .or(() -> world.pin(pinKey(cluster)));
         Optional<String> fit = installed.filter(version -> suits(version, cluster));
         if (meant.isEmpty()) {
             return fit.or(() -> byDefault(cluster));
