@@ -51,12 +51,16 @@ public final class Demo implements Callable<Integer> {
             description = "Ignored: the demo has a stack of its own.")
     List<String> ignored = new ArrayList<>();
 
+    /** After Ctrl-C, acts fail because the stack is going, which is no news. */
+    private volatile boolean interrupted;
+
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Demo()).execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted = true));
         Path folder = Files.createTempDirectory(
                 Files.createDirectories(Checkout.root().resolve(".local")), "demo-");
         System.err.println("Deploying template.yaml into LocalStack, beside a simulated EKS."
@@ -74,7 +78,9 @@ public final class Demo implements Callable<Integer> {
         if (passed) {
             delete(folder);
         }
-        print(new Report(passed, acts, error, passed ? null : folder.toString()));
+        if (!interrupted) {
+            print(new Report(passed, acts, error, passed ? null : folder.toString()));
+        }
         return passed ? 0 : 1;
     }
 
@@ -86,7 +92,7 @@ public final class Demo implements Callable<Integer> {
                     .toList();
             for (CompletableFuture<Performance> act : running) {
                 acts.add(act.join());
-                if (!json) {
+                if (!json && !interrupted) {
                     System.out.print("\n" + acts.size() + ". " + act.join().text());
                 }
             }
