@@ -24,12 +24,17 @@ import software.amazon.awssdk.services.iam.IamClient;
 
 /** The failures that this project was started to end, each played by every tool on a cluster of its own. */
 final class FoundingCases {
-    private static final int AT_ONCE = 8;
+    private static final int AT_ONCE = 4;
     private static final Group WORKERS = Group.named("workers");
 
     private record Case(String title, Function<Trial, Ending> story, AuthenticationMode mode, boolean replacesGroups) {
         Case(String title, Function<Trial, Ending> story) {
             this(title, story, AuthenticationMode.API_AND_CONFIG_MAP, false);
+        }
+
+        /** Each of the peer's commands costs many seconds, and its settings change only how it replaces a group. */
+        Stream<Contender> contenders() {
+            return Stream.of(Contender.values()).filter(each -> replacesGroups || each != Contender.TOFU_DEFAULTS);
         }
     }
 
@@ -53,7 +58,7 @@ final class FoundingCases {
     static Figures play(Bed bed) {
         ExecutorService players = Executors.newFixedThreadPool(AT_ONCE);
         List<CompletableFuture<Object[]>> rows = CASES.stream()
-                .flatMap(each -> Stream.of(Contender.values())
+                .flatMap(each -> each.contenders()
                         .map(contender -> CompletableFuture.supplyAsync(() -> row(bed, each, contender), players)))
                 .toList();
         players.shutdown();

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /** Each tool with a cluster of 30 node groups that it made itself: planning them unchanged, and rolling them all. */
 final class ThirtyGroups {
     private static final int GROUPS = 30;
-    private static final int PLANS = 5;
+    private static final int PLANS = 3;
     private static final Duration ROLL = Duration.ofMinutes(2);
 
     private record Entrant(Contender contender, Tool tool, String template) {
@@ -40,17 +40,18 @@ final class ThirtyGroups {
         new Lambdas(bed).awaitQuiet();
     }
 
-    /** The tools take turns, so that a change in the machine's load meets them all. The first round fills caches. */
+    /** The tools take turns, so that a change in the machine's load meets them all. */
     Figures plan() {
         Map<Contender, List<Usage>> samples = new EnumMap<>(Contender.class);
-        for (int round = 0; round <= PLANS; round++) {
+        // Our first plan makes the class archive. The peer's apply has filled the page cache for it.
+        Entrant first = entrants.get(0);
+        first.tool().plan(first.at(1)).await().orThrow();
+        for (int round = 0; round < PLANS; round++) {
             for (Entrant entrant : entrants) {
                 Usage usage = Command.measure(() -> entrant.tool().plan(entrant.at(1)));
                 usage.exit().orThrow();
-                if (round > 0) {
-                    samples.computeIfAbsent(entrant.contender(), any -> new ArrayList<>())
-                            .add(usage);
-                }
+                samples.computeIfAbsent(entrant.contender(), any -> new ArrayList<>())
+                        .add(usage);
             }
         }
         Function<List<Usage>, Duration> wall =

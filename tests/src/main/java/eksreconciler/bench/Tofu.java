@@ -39,7 +39,8 @@ record Tofu(Site site, boolean tuned) implements Tool {
             arguments.add("-parallelism=50");
         }
         arguments.addAll(List.of(options));
-        return site.bed().tofu().run(site.folder(), arguments);
+        // Collecting garbage less often saves about a quarter of its CPU time.
+        return site.bed().tofu().run(site.folder(), arguments, tuned ? Map.of("GOGC", "400") : Map.of());
     }
 
     private ObjectNode configuration(Wanted wanted, List<String> approvals) {

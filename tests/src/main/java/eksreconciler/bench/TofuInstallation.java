@@ -56,10 +56,12 @@ final class TofuInstallation {
     }
 
     /** Every working folder shares the one {@code init}. */
-    Command run(Path work, List<String> arguments) {
+    Command run(Path work, List<String> arguments, Map<String, String> variables) {
+        Map<String, String> all = new HashMap<>(environment);
+        all.putAll(variables);
         Disk.write(work.resolve(LOCK), Disk.read(folder.resolve(LOCK)));
         return new Command(
-                Stream.concat(Stream.of(BINARY.toString()), arguments.stream()).toList(), environment, work);
+                Stream.concat(Stream.of(BINARY.toString()), arguments.stream()).toList(), all, work);
     }
 
     private void install() {
