@@ -34,7 +34,9 @@
         <include>README.md</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>functions/src/main/resources/eksreconciler/spec/spec.schema.json</include>
         <include>infra/*.yaml</include>
+        <include>infra/local/README.md</include>
         <include>statemachine/**</include>
       </includes>
     </fileSet>

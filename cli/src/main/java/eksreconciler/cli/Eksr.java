@@ -10,6 +10,7 @@ import eksreconciler.cli.term.Line;
 import eksreconciler.cli.term.Screen;
 import eksreconciler.cli.term.Style;
 import eksreconciler.cli.term.Terminals;
+import eksreconciler.cli.view.Markdown;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,6 +45,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit codes: 0 done, 1 failed, 2 changes or work remain, 3 rejected."
         })
 public final class Eksr {
+    private static final Pattern MARKDOWN = Pattern.compile("(?:^| )--format[ =](?i:markdown)(?: |$)");
     private static final List<Class<?>> COMMANDS = List.of(
             ValidateCommand.class,
             PlanCommand.class,
@@ -83,13 +86,12 @@ public final class Eksr {
 
     public static void main(String[] arguments) {
         Map<String, String> environment = System.getenv();
-        boolean errorsSeen = Terminals.isTerminal(2);
         CtrlC ctrlC = new CtrlC();
         Host host = new Host(
                 System.in,
                 new Screen(new FileOutputStream(FileDescriptor.out), Terminals.isTerminal(1), environment),
-                new Screen(new FileOutputStream(FileDescriptor.err), errorsSeen, environment),
-                errorsSeen && Terminals.isTerminal(0),
+                new Screen(new FileOutputStream(FileDescriptor.err), Terminals.isTerminal(2), environment),
+                Terminals.isTerminal(0),
                 environment,
                 InstantSource.system(),
                 ctrlC);
@@ -105,6 +107,7 @@ public final class Eksr {
         } catch (ParameterException e) {
             // Parsing may have stopped before it got there.
             session.json = List.of(arguments).contains("--json");
+            session.markdown = MARKDOWN.matcher(String.join(" ", arguments)).find();
             exitCode = fail(usage(e));
         } catch (RuntimeException e) {
             if (host.environment().containsKey("EKSR_DEBUG")) {
@@ -170,6 +173,6 @@ public final class Eksr {
 
     private int fail(Failure failure) {
         session.host.err().print(Line.of(Style.RED, "eksr: ").add(failure.line()));
-        return session.end(failure.result(), result -> List.of());
+        return session.end(failure.result(), result -> session.markdown ? Markdown.plan(result, null) : List.of());
     }
 }

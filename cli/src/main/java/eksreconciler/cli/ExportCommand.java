@@ -6,6 +6,7 @@ import eksreconciler.cli.export.Exporter;
 import eksreconciler.cli.term.Line;
 import eksreconciler.cli.term.Style;
 import eksreconciler.cli.view.Findings;
+import eksreconciler.spec.Finding;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -35,6 +36,6 @@ final class ExportCommand extends ClusterCommand {
                                     + ". Only apply needs one."));
         }
         session.printSpec(export.spec());
-        return 0;
+        return export.findings().stream().anyMatch(Finding::blocks) ? 1 : 0;
     }
 }

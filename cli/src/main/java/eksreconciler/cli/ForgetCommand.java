@@ -2,6 +2,7 @@ package eksreconciler.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.cli.backend.Backend;
+import eksreconciler.cli.backend.Failure;
 import eksreconciler.cli.export.Import;
 import eksreconciler.cli.view.Reports;
 import eksreconciler.run.Request;
@@ -33,15 +34,28 @@ final class ForgetCommand extends ClusterCommand {
         }
         // Read now, as the records are about to go.
         List<Import> imports = Import.owned(backend.ports(), cluster);
-        if (!yes && session.host.interactive()) {
+        if (!yes && session.host.keyboard()) {
+            if (!session.host.interactive()) {
+                throw Failure.rejected(
+                        "CONFIRMATION_REQUIRED", "Nothing was forgotten, as " + Questions.UNSEEN + ".", "Pass --yes.");
+            }
             new Questions(session.host)
                     .confirm("Release " + Text.count(plan.steps().size(), "resource")
                             + " and erase the spec and history of " + cluster + "? Nothing is deleted in EKS.");
         }
         ObjectNode input =
                 Json.MAPPER.createObjectNode().put("cluster", cluster).put("action", "forget");
-        Result result = session.follower(backend, session.host.err(), cluster).run("forget", input, true);
-        // Also after a run that stopped midway: a second one would no longer know what the first released.
+        Result result;
+        try {
+            result = session.follower(backend, session.host.err(), cluster).run("forget", input, true);
+        } catch (Failure failure) {
+            if (failure.result().outcome() == Outcome.REJECTED) {
+                throw failure;
+            }
+            result = failure.result();
+        }
+        // Also after a run that stopped midway or went out of sight: a second one would no longer know what the first
+        // released.
         return end(session, result, result.outcome() == Outcome.REJECTED ? List.of() : imports);
     }
 

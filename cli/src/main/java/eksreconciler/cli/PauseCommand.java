@@ -25,10 +25,12 @@ class PauseCommand extends ClusterCommand {
 
     @Override
     public int run(Session session) {
-        return act(session, "pause", true);
+        Result result = act(session, "pause", true);
+        // Work that waits is what a pause is for. A run that is still open may not have stored it yet.
+        return result.outcome().bad() || result.continuedIn() != null ? result.exitCode() : 0;
     }
 
-    final int act(Session session, String action, boolean wait) {
+    final Result act(Session session, String action, boolean wait) {
         ObjectNode input =
                 Json.MAPPER.createObjectNode().put("cluster", cluster).put("action", action);
         if (reason != null) {
@@ -36,6 +38,7 @@ class PauseCommand extends ClusterCommand {
         }
         Result result = session.follower(session.connectToStack(), session.commentary(), cluster)
                 .run(action, input, wait);
-        return session.end(result, ended -> Reports.ending(ended, List.of(), null));
+        session.answer(result, () -> Reports.ending(result, List.of(), null));
+        return result;
     }
 }

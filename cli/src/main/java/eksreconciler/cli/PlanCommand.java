@@ -54,6 +54,7 @@ final class PlanCommand implements Subcommand {
 
     @Override
     public int run(Session session) {
+        session.markdown = format == Format.MARKDOWN;
         Backend backend = session.connect(stackless);
         backend.warmUp();
         ParsedSpec parsed = file.readFor(session.host, backend);

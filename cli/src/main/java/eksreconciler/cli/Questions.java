@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
 
 /** What a person at a terminal is asked before a run. Anything but a clear yes is a no. */
 final class Questions {
+    static final String UNSEEN = "standard error is redirected, where a question would go unseen";
+
     private static final Approval ADOPT_ALL = new Approval(Approval.Verb.ADOPT, null, null);
 
     private final Host host;

@@ -10,6 +10,6 @@ final class ResumeCommand extends PauseCommand {
 
     @Override
     public int run(Session session) {
-        return act(session, "resume", !noWait);
+        return act(session, "resume", !noWait).exitCode();
     }
 }

@@ -51,6 +51,9 @@ final class Session {
     @Nullable
     String profile;
 
+    /** Whether standard output is bound for a pull-request comment, which must then show an error too. */
+    boolean markdown;
+
     final Host host;
     private final Function<Backend.Target, Backend> connector;
 

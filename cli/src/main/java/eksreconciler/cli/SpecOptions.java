@@ -5,8 +5,10 @@ import eksreconciler.cli.backend.Failure;
 import eksreconciler.cli.term.Host;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ParsedSpec;
+import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.eksctl.SpecFile;
 import eksreconciler.spec.read.Limits;
+import eksreconciler.spec.read.Placeholders;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,11 +60,13 @@ final class SpecOptions {
         }
         String meant = loaded.region().orElseThrow();
         List<Finding> findings = new ArrayList<>(parsed.findings());
-        findings.add(Finding.error(
-                "WRONG_REGION",
-                parsed.spec().get().id(),
-                "The file is for " + meant + ", but this command runs in " + backend.region() + ".",
-                "Pass --region " + meant + ", or change metadata.region."));
+        ResourceId cluster = parsed.spec().get().id();
+        findings.add(Placeholders.check(cluster, "metadata.region", meant)
+                .orElseGet(() -> Finding.error(
+                        "WRONG_REGION",
+                        cluster,
+                        "The file is for " + meant + ", but this command runs in " + backend.region() + ".",
+                        "Pass --region " + meant + ", or change metadata.region.")));
         return new ParsedSpec(Optional.empty(), findings, parsed.locate());
     }
 

@@ -4,6 +4,7 @@ import eksreconciler.cli.backend.Backend;
 import eksreconciler.cli.backend.Failure;
 import eksreconciler.cli.term.Line;
 import eksreconciler.cli.view.Reports;
+import eksreconciler.run.PolicyChange;
 import eksreconciler.run.Request;
 import eksreconciler.run.result.Result;
 import eksreconciler.spec.Approval;
@@ -47,18 +48,26 @@ final class Submission {
         if (plan.outcome().bad()) {
             return session.end(plan, rejected -> List.of());
         }
-        if (asking && !plan.steps().isEmpty()) {
+        boolean changes = !plan.steps().isEmpty()
+                || plan.findings().stream().anyMatch(finding -> finding.code().equals(PolicyChange.CODE));
+        boolean needsConsent = !options.yes && (session.host.keyboard() || spec.isPresent());
+        if (asking && changes) {
             questions.confirm("Apply this plan to " + cluster + " in " + backend.region() + "?");
-        } else if (!options.yes && spec.isPresent() && !plan.steps().isEmpty()) {
+        } else if (needsConsent && changes) {
             throw Failure.rejected(
                     "CONFIRMATION_REQUIRED",
-                    "Nothing was applied, as " + (piped ? "-f - takes standard input, so " : "")
-                            + "there is no terminal to ask on.",
+                    "Nothing was applied, as " + whyNotAsked(piped) + ".",
                     "Pass --yes, and --expect-plan " + plan.planId() + " to apply exactly this plan.");
         }
         // An empty plan that nobody was asked about must not grow into one with changes either.
-        boolean bound = !options.yes && (asking || spec.isPresent());
-        return start(cluster, spec, plan, bound ? plan.planId() : options.expectPlan);
+        return start(cluster, spec, plan, needsConsent ? plan.planId() : options.expectPlan);
+    }
+
+    private String whyNotAsked(boolean piped) {
+        if (piped) {
+            return "-f - takes standard input, so there is no terminal to ask on";
+        }
+        return session.host.keyboard() ? Questions.UNSEEN : "there is no terminal to ask on";
     }
 
     private Result preview(String cluster, Optional<ParsedSpec> spec) {

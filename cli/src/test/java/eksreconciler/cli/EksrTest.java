@@ -35,6 +35,15 @@ class EksrTest {
     private RuntimeException trouble = SdkClientException.create("x", new ConnectException("Connection refused"));
 
     @Test
+    void putsAnErrorIntoTheMarkdownComment() {
+        assertThat(run("plan -f - --format markdown")).isEqualTo(3);
+        assertThat(text(out)).startsWith("### Rejected plan").contains("**error** `UNREACHABLE`");
+
+        assertThat(run("plan --approve nonsense --format=markdown")).isEqualTo(3);
+        assertThat(text(out)).contains("**error** `USAGE`");
+    }
+
+    @Test
     void validatesWithoutAws() {
         stdin = "cluster: prod\naddons: [{name: coredns}]";
 

@@ -69,6 +69,9 @@ final class Readings {
                 .put(Field.NODE_ROLE, group.nodeRole())
                 .list(Field.SUBNETS, group.subnets())
                 .list(Field.INSTANCE_TYPES, group.instanceTypes().isEmpty() ? null : group.instanceTypes())
+                .put(
+                        Field.INSTANCE_TYPE_ORDER,
+                        group.instanceTypes().isEmpty() ? null : String.join(",", group.instanceTypes()))
                 .put(Field.AMI_TYPE, group.amiTypeAsString())
                 .put(Field.CAPACITY_TYPE, Objects.requireNonNullElse(group.capacityTypeAsString(), "ON_DEMAND"))
                 .put(Field.DISK_SIZE, group.diskSize())

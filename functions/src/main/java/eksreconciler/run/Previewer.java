@@ -137,6 +137,10 @@ public final class Previewer {
                             "First run: eksr resume " + spec.cluster()));
         }
 
+        // Only in a plan: an execution keeps its findings as advice, and this one is past once the spec is stored.
+        if (request.dryRun() && !forgetting) {
+            stored.flatMap(before -> PolicyChange.between(before.spec(), spec)).ifPresent(findings::add);
+        }
         List<Approval> offered = new ArrayList<>(request.approve());
         offered.addAll(spec.approve());
         ledger.records().values().stream()
@@ -205,8 +209,9 @@ public final class Previewer {
                         StepView.of(step, StepView.State.PLANNED, step.notYet().orElse(null), null)));
         boolean rejected = findings.stream().anyMatch(Finding::blocks);
         long disruptive = preview.steps().stream().filter(Step::disruptive).count();
+        boolean newPolicy = findings.stream().anyMatch(finding -> finding.code().equals(PolicyChange.CODE));
         String summary = steps.isEmpty()
-                ? "No changes."
+                ? (newPolicy ? "Only the policy changes." : "No changes.")
                 : Text.count(preview.steps().size(), "step") + " to take, " + disruptive + " disruptive"
                         + (running == 0 ? "." : "; " + running + " under way.");
         List<Plan.Decision> pending = preview.steps().stream()

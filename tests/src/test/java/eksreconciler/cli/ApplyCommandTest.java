@@ -7,18 +7,100 @@ import eksreconciler.run.result.Outcome;
 import eksreconciler.run.state.Slot;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
 class ApplyCommandTest {
     private static final String WORKERS = Desk.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
 
     private final Desk desk = new Desk();
+
+    @Test
+    void showsAChangeOfPolicyAndAsksBeforeStoringIt() {
+        desk.runOn("cluster: prod\npolicy: {drift: report}", "apply");
+        String edited =
+                "cluster: prod\npolicy: {autoRetries: 2, maxParallelRolls: 3, rollWindow: {start: '02:00', hours: 4}}";
+
+        Desk.Output plan = desk.runOn(edited, "plan");
+        Desk.Output unattended = desk.runOn(edited, "apply --json");
+        desk.terminal = true;
+        Desk.Output declined = desk.runOn(edited, "apply", "n");
+
+        assertThat(plan.exitCode()).isZero();
+        assertThat(plan.out())
+                .contains(
+                        "POLICY_CHANGED", "drift report -> repair", "maxParallelRolls 10 -> 3", "(none) -> daily 02:00")
+                .doesNotContain("No changes", "autoRetries");
+        assertThat(unattended.out()).contains("CONFIRMATION_REQUIRED");
+        assertThat(declined.err()).contains("Cancelled");
+        assertThat(desk.stack.workflow.all()).hasSize(1);
+
+        assertThat(desk.runOn(edited, "apply", "y").exitCode()).isZero();
+        assertThat(desk.runOn(edited, "plan").out()).contains("No changes.");
+        assertThat(desk.run("status prod").out()).doesNotContain("POLICY_CHANGED");
+        assertThat(desk.run("forget prod --yes").err()).doesNotContain("POLICY_CHANGED");
+    }
+
+    @Test
+    void outlastsAFailureRightAfterALongSleep() {
+        AtomicInteger pauses = new AtomicInteger();
+        desk.ctrlC = () -> {
+            if (pauses.incrementAndGet() == 1) {
+                desk.stack.scheduler.runFor(Duration.ofMinutes(10));
+            }
+            return false;
+        };
+        desk.beforePoll = () -> {
+            if (pauses.get() == 1) {
+                throw SdkClientException.create("Network is unreachable");
+            }
+        };
+
+        assertThat(desk.runOn(WORKERS, "apply --yes").exitCode()).isZero();
+    }
+
+    @Test
+    void stopsFollowingAtTheFirstDenial() {
+        AtomicInteger polls = new AtomicInteger();
+        desk.beforePoll = () -> {
+            polls.incrementAndGet();
+            throw AwsServiceException.builder().statusCode(403).message("No").build();
+        };
+
+        assertThat(desk.runOn(WORKERS, "apply --yes").err()).contains("goes on in AWS", "AWS denied a call");
+        assertThat(polls).hasValue(1);
+    }
+
+    @Test
+    void namesAPlaceholderForTheRegion() {
+        for (String command : List.of("plan", "apply --yes")) {
+            assertThat(desk.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: '${REGION}'}", command)
+                            .out())
+                    .contains("error PLACEHOLDER", "metadata.region, '${REGION}'")
+                    .doesNotContain("WRONG_REGION");
+        }
+    }
+
+    @Test
+    void givesASuccessorTheOldOrderOfInstanceTypesWithoutListingIt() {
+        desk.runOn(WORKERS.replace("m6i.large", "m6i.xlarge, m6i.large"), "apply --yes");
+
+        Desk.Output replaced = desk.runOn(
+                Desk.HEAD + "nodegroups: [{name: workers, diskSize: 99}]",
+                "apply --yes --approve replace:nodegroup/workers --approve retire:nodegroup/workers");
+
+        assertThat(replaced.exitCode()).isZero();
+        assertThat(replaced.out()).doesNotContain("instanceType");
+        assertThat(desk.run("export prod").out()).contains("diskSize: 99", "instanceTypes: [m6i.xlarge, m6i.large]");
+    }
 
     @Test
     void showsThePlanThenEachOperationThenTheOutcome() {

@@ -2,19 +2,96 @@ package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.cli.backend.Failure;
 import eksreconciler.run.port.Table;
+import eksreconciler.run.result.Outcome;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
+import eksreconciler.simulator.Control;
+import eksreconciler.simulator.Disturbance;
 import eksreconciler.spec.Finding;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.exception.SdkClientException;
 
 class ClusterCommandsTest {
     private static final String WORKERS = Desk.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
 
     private final Desk desk = new Desk();
+
+    @ParameterizedTest
+    @CsvSource({"ACCESS_DENIED, ACCESS_DENIED", "THROTTLED, STATUS_UNREADABLE"})
+    void aPauseSucceedsThoughTheClusterCannotBeRead(Disturbance trouble, String code) {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.simulator.disturb(trouble, "*", Control.ALWAYS);
+
+        Desk.Output paused = desk.run("pause prod");
+
+        assertThat(paused.exitCode()).isZero();
+        assertThat(paused.out()).contains(code, "WAITING prod: Paused.").doesNotContain("Nothing was written");
+        assertThat(desk.ports().load("prod").get(Slot.PAUSE)).isPresent();
+    }
+
+    @Test
+    void needsAYesWhereAPersonCouldNotSeeTheQuestion() {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.simulator
+                .setup()
+                .deleteNodegroup(group -> group.clusterName("prod").nodegroupName("workers"));
+        desk.stack.scheduler.runFor(Duration.ofMinutes(30));
+        int executions = desk.stack.workflow.all().size();
+        desk.terminal = true;
+        desk.errorsRedirected = true;
+
+        for (String command : List.of("reconcile", "forget")) {
+            Desk.Output refused = desk.run(command + " prod --json", "y\n");
+            assertThat(refused.exitCode()).isEqualTo(3);
+            assertThat(refused.out()).contains("CONFIRMATION_REQUIRED", "standard error is redirected");
+        }
+        assertThat(desk.stack.workflow.all()).hasSize(executions);
+        assertThat(desk.run("reconcile prod --yes").exitCode()).isZero();
+        assertThat(desk.run("forget prod --yes").exitCode()).isZero();
+    }
+
+    @Test
+    void printsTheImportBlocksOfAForgetThatItLosesSightOf() {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.beforeStart = () -> {
+            throw Failure.failed("START_UNSURE", "No answer.", "Look.");
+        };
+        Desk.Output unsure = desk.run("forget prod --json");
+        desk.beforeStart = () -> {};
+        desk.beforePoll = () -> {
+            throw SdkClientException.create("Connection reset");
+        };
+        Desk.Output lost = desk.run("forget prod");
+
+        assertThat(unsure.out()).contains("START_UNSURE", "aws_eks_node_group.workers");
+        assertThat(lost.err()).contains("LOST_CONTACT");
+        assertThat(lost.out()).startsWith("import {").contains("aws_eks_node_group.workers");
+        assertThat(List.of(unsure, lost)).allMatch(output -> output.exitCode() == 1);
+    }
+
+    @Test
+    void aPauseSucceedsWhateverStateTheClusterIsIn() {
+        desk.runOn(WORKERS, "apply --yes");
+        Desk.Output healthy = desk.run("pause prod --json");
+        desk.run("resume prod");
+        desk.simulator.blockRolls("prod", "workers");
+        desk.runOn(WORKERS + "version: '1.33'", "apply --yes");
+        Desk.Output failed = desk.run("pause prod --json");
+
+        assertThat(healthy.json().outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(failed.json().outcome()).isEqualTo(Outcome.WAITING);
+        assertThat(failed.out()).contains("PodEvictionFailure");
+        assertThat(List.of(healthy, failed))
+                .allMatch(output ->
+                        output.exitCode() == 0 && output.json().summary().startsWith("Paused."));
+    }
 
     @Test
     void pausesAndResumesWithoutATerminal() {

@@ -47,6 +47,7 @@ final class Desk implements Backend, Workflow {
     final Simulator simulator = stack.simulator;
     boolean deployed = true;
     boolean terminal;
+    boolean errorsRedirected;
     BooleanSupplier ctrlC = () -> false;
     Runnable beforeStart = () -> {};
     Runnable beforePoll = () -> {};
@@ -96,7 +97,7 @@ final class Desk implements Backend, Workflow {
         Host host = new Host(
                 new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8)),
                 new Screen(out, terminal, environment),
-                new Screen(err, terminal, environment),
+                new Screen(err, terminal && !errorsRedirected, environment),
                 terminal,
                 environment,
                 stack.scheduler,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.EksClient;
@@ -11,6 +12,23 @@ import software.amazon.awssdk.services.eks.EksClient;
 class ExportCommandTest {
     private final Desk desk = new Desk();
     private final EksClient eks = desk.simulator.setup();
+
+    @Test
+    void printsASpecThatWillBeRefusedAndFails() {
+        for (int number = 0; number < 14; number++) {
+            Map<String, String> tags = new HashMap<>();
+            for (int tag = 0; tag < 45; tag++) {
+                tags.put("k".repeat(100) + tag, "v".repeat(250) + number);
+            }
+            desk.seedGroup("g" + number, group -> group.tags(tags));
+        }
+
+        Desk.Output exported = desk.run("export prod");
+
+        assertThat(exported.exitCode()).isEqualTo(1);
+        assertThat(exported.err()).contains("error TOO_LARGE");
+        assertThat(exported.out()).contains("name: g13");
+    }
 
     @Test
     void writesNothingThatEksFilledInOrMade() {

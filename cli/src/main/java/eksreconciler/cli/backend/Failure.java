@@ -32,6 +32,11 @@ public final class Failure extends RuntimeException {
         return new Failure(Outcome.FAILED, code, problem, fix);
     }
 
+    /** Whether AWS refused for lack of a permission, which waiting does not mend. */
+    public boolean denial() {
+        return code.equals("ACCESS_DENIED");
+    }
+
     public String problem() {
         return problem;
     }

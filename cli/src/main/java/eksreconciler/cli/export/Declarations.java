@@ -57,7 +57,7 @@ final class Declarations {
         group.put("name", name);
         group.copy(Field.NODE_ROLE, Field.AMI_TYPE, Field.CAPACITY_TYPE);
         group.put(Field.SUBNETS, fields.list(Field.SUBNETS));
-        group.put(Field.INSTANCE_TYPES, fields.list(Field.INSTANCE_TYPES));
+        group.put(Field.INSTANCE_TYPES, fields.list(Field.INSTANCE_TYPE_ORDER));
         ObjectNode template = Json.MAPPER.valueToTree(fields.family("launchTemplate."));
         if (template.isEmpty()) {
             group.put(Field.DISK_SIZE, fields.has(Field.DISK_SIZE) ? fields.number(Field.DISK_SIZE) : null);

@@ -25,9 +25,9 @@ final class Pruning {
 
     private Pruning() {}
 
-    /** {@code parts} are the draft's resources, the draft itself standing for the cluster. */
+    /** {@code parts} are the draft's resources, the draft itself standing for the cluster. What no cut mends stays an error. */
     static List<Finding> prune(ObjectNode draft, Map<ResourceId, ObjectNode> parts) {
-        List<Finding> warnings = new ArrayList<>();
+        List<Finding> findings = new ArrayList<>();
         while (true) {
             List<Finding> errors = SpecReader.read(draft).findings().stream()
                     .filter(Finding::blocks)
@@ -41,17 +41,17 @@ final class Pruning {
                     remove(draft, part, Objects.requireNonNullElse(error.field(), ""))
                             .ifPresent(what -> {
                                 cut.add(id);
-                                warnings.add(leftOut(id, "Left out " + what + ". " + error.message()));
+                                findings.add(leftOut(id, "Left out " + what + ". " + error.message()));
                             });
                 }
             }
             if (cut.isEmpty()) {
-                errors.forEach(error -> warnings.add(Finding.warning(
+                errors.forEach(error -> findings.add(Finding.error(
                         error.code(),
                         error.resource(),
                         "As it is, this spec is refused. " + error.message(),
                         error.fix())));
-                return warnings;
+                return findings;
             }
         }
     }

@@ -71,14 +71,14 @@ public final class Follower {
         Progress progress = new Progress(backend.ports(), cluster, screen, execution.startedAt(), began);
         String arn = execution.arn();
         announce("Following", arn);
-        Instant heardAt = began;
+        Instant failingSince = null;
         Instant refreshAt = began;
         try {
             while (host.pacer().pause(pause(Duration.between(began, host.clock().instant())))) {
                 Instant now = host.clock().instant();
                 try {
                     Optional<Result> result = backend.workflow().result(arn, cluster);
-                    heardAt = now;
+                    failingSince = null;
                     if (result.isPresent() || !now.isBefore(refreshAt)) {
                         refresh(progress, now);
                         refreshAt = now.plus(SHORTEST_REFRESH);
@@ -91,11 +91,14 @@ public final class Follower {
                         return result.get();
                     }
                 } catch (RuntimeException e) {
-                    if (!(e instanceof SdkException) || now.isAfter(heardAt.plus(PATIENCE))) {
+                    // Not from the last answer: a laptop that has slept wakes up with no network.
+                    Instant failedAt = host.clock().instant();
+                    failingSince = failingSince == null ? failedAt : failingSince;
+                    Failure why = Failures.explain(e);
+                    if (!(e instanceof SdkException) || why.denial() || failedAt.isAfter(failingSince.plus(PATIENCE))) {
                         throw Failure.failed(
                                 "LOST_CONTACT",
-                                "Cannot follow the run, which goes on in AWS. "
-                                        + Failures.explain(e).problem(),
+                                "Cannot follow the run, which goes on in AWS. " + why.problem(),
                                 "Put that right, then run: " + pickUp);
                     }
                 }

@@ -12,16 +12,21 @@ import java.util.Map;
 /**
  * The process's surroundings, apart from AWS.
  *
- * @param interactive whether a person can see a question and answer it
+ * @param keyboard whether standard input is a terminal
  */
 public record Host(
         InputStream in,
         Screen out,
         Screen err,
-        boolean interactive,
+        boolean keyboard,
         Map<String, String> environment,
         InstantSource clock,
         Pacer pacer) {
+
+    /** Whether a person can see a question and answer it. */
+    public boolean interactive() {
+        return keyboard && err.seen();
+    }
 
     /** The answer in lower case; empty at the end of input. */
     public String ask(Line question) {

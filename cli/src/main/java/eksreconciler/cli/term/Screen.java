@@ -9,14 +9,21 @@ import java.util.Map;
 /** Standard output or standard error, always in UTF-8. */
 public final class Screen {
     private final PrintStream stream;
+    private final boolean seen;
     private final boolean terminal;
     private final boolean colour;
     private int footerHeight;
 
     public Screen(OutputStream stream, boolean terminal, Map<String, String> environment) {
         this.stream = new PrintStream(stream, false, StandardCharsets.UTF_8);
+        this.seen = terminal;
         this.terminal = terminal && !"dumb".equals(environment.get("TERM"));
         this.colour = this.terminal && environment.getOrDefault("NO_COLOR", "").isEmpty();
+    }
+
+    /** Also true of a terminal that is too dumb to redraw. */
+    boolean seen() {
+        return seen;
     }
 
     public boolean redraws() {

@@ -51,7 +51,7 @@ final class Creation {
         boolean custom =
                 template.map(Catalog.Template::imageId).isPresent() || "CUSTOM".equals(merged.get(Field.AMI_TYPE));
 
-        Fields.Builder fields = merged.toBuilder();
+        Fields.Builder fields = merged.toBuilder().remove(Field.INSTANCE_TYPE_ORDER);
         unfit(merged, template, old).stream()
                 .filter(field -> !declared.has(field))
                 .forEach(fields::remove);
@@ -64,11 +64,15 @@ final class Creation {
             fields.remove(Field.VERSION);
         }
         Fields sent = sized(fields, merged, old);
+        // Only the request carries the order. Types that the spec declares go before these.
+        Fields ordered = sent.toBuilder()
+                .put(Field.INSTANCE_TYPES, sent.has(Field.INSTANCE_TYPES) ? base.get(Field.INSTANCE_TYPE_ORDER) : null)
+                .build();
         return Step.of(
                         group.id(),
                         target,
                         old.isPresent() ? Action.REPLACE : Action.CREATE,
-                        CreateRequest.of(world, group, target, sent),
+                        CreateRequest.of(world, group, target, ordered),
                         changes(sent, old))
                 .implying(implied(custom).family("", sent.values()).build())
                 .checking(findings -> new Preflight(world, group, findings).creation(sent, custom))

@@ -22,6 +22,9 @@ public final class Field {
 
     public static final String NODE_ROLE = "nodeRole";
     public static final String INSTANCE_TYPES = "instanceTypes";
+    /** The same types in EKS's order, which on demand is the order of preference. Never compared or stored. */
+    public static final String INSTANCE_TYPE_ORDER = "instanceTypeOrder";
+
     public static final String AMI_TYPE = "amiType";
     public static final String CAPACITY_TYPE = "capacityType";
     public static final String DISK_SIZE = "diskSize";

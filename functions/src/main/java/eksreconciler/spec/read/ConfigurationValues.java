@@ -79,13 +79,14 @@ final class ConfigurationValues {
                     "AMBIGUOUS",
                     Quoted.of(text) + " could be text, an octal number or a decimal one.",
                     "Put it in quotes, or write the number in decimal without the leading zero."));
-        } else if (Placeholders.find(text).filter(text::equals).isPresent()) {
+        } else {
             // Only a warning, as log and telemetry agents expand variables in their own settings.
-            problems.add(Problem.warning(
-                    path,
-                    "PLACEHOLDER",
-                    Quoted.of(text) + " looks like a placeholder, and is sent to EKS as it is.",
-                    "Fill it in, unless the add-on expands it."));
+            Placeholders.findInSettings(text)
+                    .ifPresent(found -> problems.add(Problem.warning(
+                            path,
+                            "PLACEHOLDER",
+                            Quoted.of(found) + " looks like a placeholder, and is sent to EKS as it is.",
+                            "Fill it in, unless the add-on expands it.")));
         }
     }
 }

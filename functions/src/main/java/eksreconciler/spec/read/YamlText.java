@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Present;
@@ -30,6 +31,12 @@ final class YamlText {
     private static final Pattern KEYWORD = Pattern.compile("(?i)y|n|yes|no|on|off|true|false|null");
     private static final Pattern LINES = Pattern.compile("[!-~][ -~]*+\n[ -~\n]*+(?<!\n\n)");
 
+    /** What acts on a terminal, or on a CI runner that reads the log. Only double quotes ever hold it. */
+    private static final Pattern ACTIVE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\n]]|#(?=#(?:vso)?\\[)");
+
+    /** A runner's command as well. In double quotes a text has no lines of its own to start with it. */
+    private static final Pattern LEADING_COLONS = Pattern.compile("(?m)^ *::");
+
     private final List<Event> events = new ArrayList<>();
 
     private YamlText() {}
@@ -47,7 +54,13 @@ final class YamlText {
                 .setSplitLines(false)
                 .setWidth(Integer.MAX_VALUE)
                 .build();
-        return new Present(settings).emitToString(text.events.iterator());
+        return ACTIVE.matcher(new Present(settings).emitToString(text.events.iterator()))
+                .replaceAll(
+                        match -> Matcher.quoteReplacement(escape(match.group().codePointAt(0))));
+    }
+
+    private static String escape(int character) {
+        return Character.isBmpCodePoint(character) ? "\\u%04x".formatted(character) : "\\U%08x".formatted(character);
     }
 
     private void add(JsonNode node, boolean mayInline) {
@@ -82,7 +95,10 @@ final class YamlText {
         if (WORD.matcher(text).matches() && !KEYWORD.matcher(text).matches()) {
             addScalar(text, ScalarStyle.PLAIN);
         } else {
-            addScalar(text, LINES.matcher(text).matches() ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED);
+            boolean block = LINES.matcher(text).matches()
+                    && !ACTIVE.matcher(text).find()
+                    && !LEADING_COLONS.matcher(text).find();
+            addScalar(text, block ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED);
         }
     }
 

@@ -2,9 +2,29 @@ package eksreconciler.spec.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.spec.Spec;
 import org.junit.jupiter.api.Test;
 
 class SpecWriterTest {
+    @Test
+    void escapesWhatWouldActOnATerminalOrALogAndReadsItBackEqual() {
+        Spec spec = Samples.spec("""
+                cluster: prod
+                addons:
+                  - name: coredns
+                    configurationValues:
+                      controls: "a\\e[2J\\x7f\\x85\\x9b\\u202e\\u2028\\u200b\\ufeff\\U000e0041"
+                      "##[key]": "\\\\##vso[task]"
+                      block: "a\\n##[error]b\\n"
+                      command: "a\\n  ::error::b\\n"
+                """);
+
+        String yaml = SpecWriter.yaml(spec);
+
+        assertThat(yaml).matches("[ -~\n]+").doesNotContain("##[", "##vso[").doesNotContainPattern("(?m)^ *::");
+        assertThat(Samples.spec(yaml)).isEqualTo(spec);
+    }
+
     @Test
     void factorsOutWhatAllGroupsShareAndQuotesWhatAParserCouldMisread() {
         String tidy = """

@@ -130,6 +130,7 @@ class SpecRulesTest {
             policy: {autoPatch: true, rollWindow: {start: "02:00", hours: 1}} | NO_EFFECT | nothing to patch
             addons: [{name: a, serviceAccountRoleArn: ROLE, podIdentityAssociations: [{serviceAccount: b, roleArn: ROLE}]}] | ROLE_OVERRIDDEN | overrides
             addons: [{name: a, configurationValues: {id: "${ID}"}}] | PLACEHOLDER  | sent to EKS as it is
+            addons: [{name: a, configurationValues: {id: "<b> x-${ID}-y"}}] | PLACEHOLDER  | {ID}' looks like
             """)
     void onlyWarnsOfWhatMayBeMeant(String fields, String code, String words) {
         only(cluster(fields), code, words);
