@@ -60,7 +60,12 @@ public record Change(
         return changes.stream().anyMatch(change -> change.field.startsWith(prefix));
     }
 
-    public Change with(Risk other) {
+    /** An autoscaler may already have moved a size on, so any size but the old one shows that change. */
+public boolean showsIn(Fields fields) {
+return autoscaled() ? !Objects.equals(from, fields.get(field)) : Objects.equals(to, fields.get(field));
+}
+
+public Change with(Risk other) {
         return new Change(field, from, to, other);
     }
 

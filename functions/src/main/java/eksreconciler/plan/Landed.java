@@ -18,9 +18,7 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
     private static final Duration READ_LAG = Duration.ofSeconds(30);
 
     public Landed {
-        changes = changes.stream()
-                .filter(change -> !change.autoscaled())
-                .limit(10)
+        changes = changes.stream().limit(10)
                 .toList();
     }
 
@@ -38,7 +36,7 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
         }
         return reading.filter(live -> changes.stream()
                         .allMatch(change ->
-                                Objects.equals(change.to(), live.fields().get(change.field()))))
+                                change.showsIn(live.fields())))
                 .isEmpty();
     }
 }

@@ -85,10 +85,10 @@ final class Order {
             return waitFor(step, NODEGROUP, pending).or(() -> waitFor(step, ADDON, pending));
         }
         boolean lastHop = step.action() == Action.AUTHENTICATE && world.live().hasAccessEntries();
-        // It comes in the middle of a run, and EKS may refuse it beside an update of a group or an add-on.
+        // EKS may refuse a cluster update beside one of a group or an add-on, and a roll outlasts any back-off.
         return waitFor(step, ACCESS, work -> lastHop)
-                .or(() -> waitFor(step, NODEGROUP, work -> lastHop && work.moving()))
-                .or(() -> waitFor(step, ADDON, work -> lastHop && work.moving()));
+                .or(() -> waitFor(step, NODEGROUP, Work::moving))
+                .or(() -> waitFor(step, ADDON, Work::moving));
     }
 
     private Optional<String> holdAccess(Step step) {

@@ -1,5 +1,6 @@
 package eksreconciler.plan;
 
+import java.util.Arrays;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
@@ -39,7 +40,14 @@ public final class Restraint {
         return world.consent().asks().contains(ask(id, change)) || patches(id, change, world);
     }
 
-    static List<String> fulfilled(Step step, World world) {
+    /** Whether a person has asked for a step on this resource besides the one under way. */
+public static boolean asksBeyond(ResourceId id, Intent underWay, Consent consent) {
+List<String> others = new ArrayList<>(consent.asks());
+underWay.asks().forEach(others::remove);
+return Arrays.stream(Action.values()).anyMatch(action -> others.contains(ask(id, action)));
+}
+
+static List<String> fulfilled(Step step, World world) {
         boolean patch = step.changes().stream().anyMatch(change -> patches(step.id(), change, world));
         return asks(step).stream()
                 .filter(ask -> patch || world.consent().asks().contains(ask))
@@ -81,6 +89,8 @@ public final class Restraint {
             return Optional.empty();
         }
         boolean asked = world.consent().asks().contains(ask(id, action));
+// Whoever asked for a resource asked for all of it, though their plan may have shown only a repair.
+if (asked && action == Action.CREATE) { return Optional.empty(); }
         List<Change> risky =
                 changes.stream().filter(change -> change.risk() != Risk.NONE).toList();
         String fix =

@@ -53,16 +53,11 @@ final class Upgrade {
     }
 
     private boolean offered(KubernetesVersion declared, Proposals out) {
-        Finding unknown = Finding.error(
-                        "VERSION_NOT_OFFERED",
-                        id,
-                        "EKS does not offer Kubernetes " + declared + ".",
-                        "Choose a version that it offers.")
+        Finding unknown = Finding.warning("NOT_CHECKED", id, "EKS gave no list of the Kubernetes versions that it offers.", "Check that it offers " + declared + ".")
                 .at(Field.VERSION);
-        Lookup<Set<KubernetesVersion>> lookup = world.catalog().clusterVersions();
-        Optional<Set<KubernetesVersion>> versions = lookup.orReport(out::add, unknown);
+        Optional<Set<KubernetesVersion>> versions = world.catalog().clusterVersions().orReport(out::add, unknown);
         if (declared.major() == from.major()
-                && versions.map(all -> all.containsAll(to.through(declared))).orElse(!lookup.missing())) {
+                && versions.map(all -> all.containsAll(to.through(declared))).orElse(true)) {
             return true;
         }
         List<KubernetesVersion> choices = versions.orElse(Set.of()).stream()
@@ -70,7 +65,7 @@ final class Upgrade {
                 .sorted()
                 .toList();
         out.add(Finding.error(
-                        unknown.code(),
+                        "VERSION_NOT_OFFERED",
                         id,
                         "EKS offers no way from Kubernetes " + from + " to " + declared + ".",
                         "Choose one of " + Text.some(choices, 10) + ".")

@@ -1,5 +1,6 @@
 package eksreconciler.kind.nodegroup;
 
+import eksreconciler.spec.Finding;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
@@ -57,7 +58,7 @@ final class Replacement {
                         ? old.id().name() + " is half deleted."
                         : "EKS cannot change this in place: " + Text.some(cause, 5) + ".")
                 + " A successor, " + successor.name() + ", would be created beside "
-                + old.id().name() + " at its live size.";
+                + old.id().name() + " at its live size, within the spec's bounds.";
         Need need = new Need(Approval.Verb.REPLACE, group.id(), subject, why);
         // A successor that failed was approved once, and making it again takes nothing away.
         boolean again =
@@ -65,8 +66,14 @@ final class Replacement {
         return new Creation(world, group, out)
                 .step(successor, Optional.of(old))
                 .with(Risk.GUARDED)
-                .needing(again ? Optional.empty() : Optional.of(need));
-    }
+                .needing(again ? Optional.empty() : Optional.of(need)).checking(findings -> smaller(group, old).ifPresent(findings)); }
+
+private static Optional<Finding> smaller(NodegroupSpec group, Live old) {
+int nodes = old.fields().number(Field.DESIRED_SIZE);
+return Optional.ofNullable(group.scalingConfig()).map(NodegroupSpec.Scaling::maxSize).filter(max -> max < nodes)
+.map(max -> Finding.warning("SCALE_IN", group.id(), "The successor can have at most " + max + " of the " + nodes + " nodes that " + old.id().name() + " has now.",
+"Raise maxSize, or check that the workloads fit before you retire the old group.").at(Field.MAX_SIZE));
+}
 
     /**
      * The oldest group that is whole, since a successor that the spec has moved on from was never confirmed. Workloads may

@@ -1,5 +1,7 @@
 package eksreconciler.kind.nodegroup;
 
+import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.Json;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
@@ -52,7 +54,7 @@ final class Roll {
         // The control plane is about to move and the group with it, so one roll afterwards does for both.
         boolean rollsLater = current.equals(cluster)
                 && declared.after(cluster)
-                && world.finalVersion().after(cluster);
+                && world.finalVersion().after(cluster) && (live.customAmi() || !followedAtOnce());
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -60,7 +62,15 @@ final class Roll {
         }
     }
 
-    /** Where the spec itself says CUSTOM, the offline rules have done so. */
+    /** Whether a group that rolls after this one cannot wait for the control plane, so that this one cannot either. */
+private boolean followedAtOnce() {
+return world.owned(ResourceKind.NODEGROUP).stream().anyMatch(other -> world.spec().nodegroup(world.nameOf(other).name())
+.filter(follower -> Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
+.filter(follower -> other.version().filter(cluster::after).isPresent() || (follower.version() != null && !follower.version().after(cluster)))
+.isPresent());
+}
+
+/** Where the spec itself says CUSTOM, the offline rules have done so. */
     private void refuseVersions(Proposals out) {
         if (group.version() != null && !"CUSTOM".equals(group.amiType())) {
             out.add(TemplateCheck.notWithCustomAmi(group.id(), Field.VERSION));

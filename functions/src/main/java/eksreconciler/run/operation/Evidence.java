@@ -47,7 +47,8 @@ final class Evidence {
                                                             label.getValue().asText()))));
         }
         JsonNode sent = intent.request().at(PARAMETERS.getOrDefault(parameter, "/nothing"));
-        return sent.isMissingNode() || value.replace("\"", "").equals(sent.asText());
+        boolean size = PARAMETERS.getOrDefault(parameter, "").startsWith("/scalingConfig");
+return (sent.isMissingNode() && (!size || intent.request().has("scalingConfig"))) || value.replace("\"", "").equals(sent.asText());
     }
 
     private static String type(Intent intent) {

@@ -1,5 +1,6 @@
 package eksreconciler.run.operation;
 
+import eksreconciler.plan.Restraint;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Attempts;
 import eksreconciler.plan.Call;
@@ -92,8 +93,8 @@ public final class Settler {
 
     private void record(ResourceRecord record, Poll.State state) {
         if (state instanceof Poll.Open open) {
-            // A person who rejoins an operation has had their try with it.
-            Operation joined = open.operation().joinedBy(ledger.consent().round());
+            // A person who rejoins an operation has had their try with it, unless they came to ask for something else.
+Operation joined = Restraint.asksBeyond(record.declaredAs(), open.operation().intent(), ledger.consent()) ? open.operation() : open.operation().joinedBy(ledger.consent().round());
             if (!joined.equals(record.operation())) {
                 ledger.put(record.with(joined));
             }

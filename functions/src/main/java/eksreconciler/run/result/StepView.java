@@ -57,19 +57,6 @@ public record StepView(
                 changedBy);
     }
 
-    public static StepView of(ResourceId resource, String physicalName, Intent intent) {
-        return new StepView(
-                resource,
-                physical(resource, physicalName),
-                intent.action(),
-                views(intent.changes()),
-                intent.disruptive(),
-                null,
-                State.RUNNING,
-                null,
-                null);
-    }
-
     public static @Nullable String physical(ResourceId resource, String name) {
         return name.equals(resource.name()) ? null : name;
     }
