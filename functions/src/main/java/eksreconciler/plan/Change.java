@@ -61,11 +61,11 @@ public record Change(
     }
 
     /** An autoscaler may already have moved a size on, so any size but the old one shows that change. */
-public boolean showsIn(Fields fields) {
-return autoscaled() ? !Objects.equals(from, fields.get(field)) : Objects.equals(to, fields.get(field));
-}
+    public boolean showsIn(Fields fields) {
+        return autoscaled() ? !Objects.equals(from, fields.get(field)) : Objects.equals(to, fields.get(field));
+    }
 
-public Change with(Risk other) {
+    public Change with(Risk other) {
         return new Change(field, from, to, other);
     }
 

@@ -4,7 +4,6 @@ import eksreconciler.plan.live.Live;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +17,7 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
     private static final Duration READ_LAG = Duration.ofSeconds(30);
 
     public Landed {
-        changes = changes.stream().limit(10)
-                .toList();
+        changes = changes.stream().limit(10).toList();
     }
 
     /**
@@ -34,9 +32,7 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
         if (deleted) {
             return reading.filter(live -> live.arn().equals(reference)).isPresent();
         }
-        return reading.filter(live -> changes.stream()
-                        .allMatch(change ->
-                                change.showsIn(live.fields())))
+        return reading.filter(live -> changes.stream().allMatch(change -> change.showsIn(live.fields())))
                 .isEmpty();
     }
 }

@@ -1,6 +1,5 @@
 package eksreconciler.plan;
 
-import java.util.Arrays;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
@@ -9,6 +8,7 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,13 +41,13 @@ public final class Restraint {
     }
 
     /** Whether a person has asked for a step on this resource besides the one under way. */
-public static boolean asksBeyond(ResourceId id, Intent underWay, Consent consent) {
-List<String> others = new ArrayList<>(consent.asks());
-underWay.asks().forEach(others::remove);
-return Arrays.stream(Action.values()).anyMatch(action -> others.contains(ask(id, action)));
-}
+    public static boolean asksBeyond(ResourceId id, Intent underWay, Consent consent) {
+        List<String> others = new ArrayList<>(consent.asks());
+        underWay.asks().forEach(others::remove);
+        return Arrays.stream(Action.values()).anyMatch(action -> others.contains(ask(id, action)));
+    }
 
-static List<String> fulfilled(Step step, World world) {
+    static List<String> fulfilled(Step step, World world) {
         boolean patch = step.changes().stream().anyMatch(change -> patches(step.id(), change, world));
         return asks(step).stream()
                 .filter(ask -> patch || world.consent().asks().contains(ask))
@@ -89,8 +89,10 @@ static List<String> fulfilled(Step step, World world) {
             return Optional.empty();
         }
         boolean asked = world.consent().asks().contains(ask(id, action));
-// Whoever asked for a resource asked for all of it, though their plan may have shown only a repair.
-if (asked && action == Action.CREATE) { return Optional.empty(); }
+        // Whoever asked for a resource asked for all of it, though their plan may have shown only a repair.
+        if (asked && action == Action.CREATE) {
+            return Optional.empty();
+        }
         List<Change> risky =
                 changes.stream().filter(change -> change.risk() != Risk.NONE).toList();
         String fix =

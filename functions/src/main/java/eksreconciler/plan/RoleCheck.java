@@ -44,9 +44,15 @@ public final class RoleCheck {
         Optional<Catalog.Role> role = world.catalog()
                 .role(arn)
                 .orReport(findings, notFound(id, arn, mayBeNew).at(field));
-        role.map(Catalog.Role::arn).filter(known -> !known.equals(arn)).ifPresent(known -> findings.accept(
-Finding.warning("ROLE_NOT_FOUND", id, "IAM knows this role as " + known + ", not as " + arn + ".", "Use that ARN.").at(field)));
-if (role.isPresent() && service.isPresent() && !role.get().trustPolicy().contains(service.get())) {
+        role.map(Catalog.Role::arn)
+                .filter(known -> !known.equals(arn))
+                .ifPresent(known -> findings.accept(Finding.warning(
+                                "ROLE_NOT_FOUND",
+                                id,
+                                "IAM knows this role as " + known + ", not as " + arn + ".",
+                                "Use that ARN.")
+                        .at(field)));
+        if (role.isPresent() && service.isPresent() && !role.get().trustPolicy().contains(service.get())) {
             findings.accept(Finding.warning(
                             "ROLE_NOT_TRUSTED",
                             id,

@@ -1,10 +1,10 @@
 package eksreconciler.run;
 
-import eksreconciler.plan.Plan;
-import eksreconciler.plan.World;
 import eksreconciler.plan.Operation;
+import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
+import eksreconciler.plan.World;
 import eksreconciler.plan.live.Problem;
 import eksreconciler.run.port.Telemetry;
 import eksreconciler.run.result.Outcome;
@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 final class Telling {
     private static final Duration SLOW_RUN = Duration.ofHours(2);
 
-private final Ports ports;
+    private final Ports ports;
     private final Ledger ledger;
     private final String cluster;
 
@@ -131,20 +131,32 @@ private final Ports ports;
     }
 
     /** Someone else's update has no record of ours to mark, so it is told as the run's age passes the limit. */
-void slowStrangers(World world, Plan plan, Instant lastWake) {
-Run run = world.stance().run();
-Instant limit = run.startedAt().plus(SLOW_RUN);
-List<Finding> findings = plan.moving().stream()
-.filter(id -> lastWake.isBefore(limit) && !world.now().isBefore(limit) && world.record(id).operation() == null)
-.map(id -> Finding.warning("SLOW_OPERATION", id, "After " + SLOW_RUN.toHours() + " hours, the run is waiting for a change that someone else started.", "Look at the resource's updates in the EKS console."))
-.toList();
-if (!findings.isEmpty()) {
-tell(new Notice("slow", Result.of(Outcome.WAITING, cluster, "Waiting for someone else.", findings), run, findings, List.of()));
-ports.telemetry().count(Telemetry.Metric.SlowOperations);
-}
-}
+    void slowStrangers(World world, Plan plan, Instant lastWake) {
+        Run run = world.stance().run();
+        Instant limit = run.startedAt().plus(SLOW_RUN);
+        List<Finding> findings = plan.moving().stream()
+                .filter(id -> lastWake.isBefore(limit)
+                        && !world.now().isBefore(limit)
+                        && world.record(id).operation() == null)
+                .map(id -> Finding.warning(
+                        "SLOW_OPERATION",
+                        id,
+                        "After " + SLOW_RUN.toHours()
+                                + " hours, the run is waiting for a change that someone else started.",
+                        "Look at the resource's updates in the EKS console."))
+                .toList();
+        if (!findings.isEmpty()) {
+            tell(new Notice(
+                    "slow",
+                    Result.of(Outcome.WAITING, cluster, "Waiting for someone else.", findings),
+                    run,
+                    findings,
+                    List.of()));
+            ports.telemetry().count(Telemetry.Metric.SlowOperations);
+        }
+    }
 
-void ended(List<HistoryEntry> entries, String execution) {
+    void ended(List<HistoryEntry> entries, String execution) {
         for (HistoryEntry entry : entries) {
             Map<String, String> context = Map.of(
                     "cluster",

@@ -160,7 +160,7 @@ final class Turn {
         boolean othersMoving =
                 plan.moving().stream().anyMatch(id -> world.record(id).operation() == null);
         new Telling(ports, ledger).slowStrangers(world, plan, Objects.requireNonNullElse(flow.wokeAt(), now));
-Optional<Instant> watch = Optional.of(now.plus(Pace.interval(lease.run().startedAt(), now)))
+        Optional<Instant> watch = Optional.of(now.plus(Pace.interval(lease.run().startedAt(), now)))
                 .filter(any -> othersMoving || plan.ready().size() > intents.size());
         return waiting(
                 intents, Stream.concat(plan.nextTry().stream(), watch.stream()).min(Comparator.naturalOrder()));

@@ -77,7 +77,8 @@ public final class Watcher {
             Ledger ledger = ports.open(cluster);
             ledger.fence(Slot.LEASE);
             return ledger.get(Slot.LEASE)
-                    .filter(any -> ports.settings().installation().allows(cluster)).map(lease -> work.apply(ledger, lease))
+                    .filter(any -> ports.settings().installation().allows(cluster))
+                    .map(lease -> work.apply(ledger, lease))
                     .orElse(Response.UNMANAGED);
         });
     }
@@ -85,7 +86,7 @@ public final class Watcher {
     private Response lookAtRest(Ledger ledger, Lease lease, Cause cause, Mark mark) {
         Ledger state = ports.load(ledger.cluster());
         Optional<Managed> managed = state.get(Slot.CLUSTER);
-        if (managed.isEmpty() ) {
+        if (managed.isEmpty()) {
             return Response.UNMANAGED;
         }
         if (state.operations().isEmpty() && state.get(Slot.MARK).isEmpty()) {

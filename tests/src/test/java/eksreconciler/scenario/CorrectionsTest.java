@@ -1,6 +1,7 @@
 package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import eksreconciler.plan.Installation;
 import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;
@@ -23,7 +24,8 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Edits and accidents that meet work which is already under way. */
 class CorrectionsTest extends Scenario {
-    private static final String WORKERS = "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%d'}}]\n";
+    private static final String WORKERS =
+            "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '%d'}}]\n";
 
     private void givenImages(String... images) {
         Stream.of(images).forEach(image -> eks.account().addTemplateVersion("workers", image, "m6i.large"));
@@ -69,7 +71,8 @@ class CorrectionsTest extends Scenario {
 
     @Test
     void aSizeIsSetOnceThoughReadsLag() {
-        String spec = "nodegroups: [{name: a, manageDesiredSize: true, scalingConfig: {minSize: 1, maxSize: 20, desiredSize: %d}}]";
+        String spec =
+                "nodegroups: [{name: a, manageDesiredSize: true, scalingConfig: {minSize: 1, maxSize: 20, desiredSize: %d}}]";
         converge(spec.formatted(10));
         eks.setDuration(Activity.NODEGROUP_CONFIG, Duration.ofSeconds(1));
         eks.setReadLag(Duration.ofSeconds(4));
@@ -95,16 +98,21 @@ class CorrectionsTest extends Scenario {
 
         converge(spec.formatted("1.33", 2));
 
-        assertThat(landed(UpdateNodegroupVersionRequest.class)).extracting(UpdateNodegroupVersionRequest::nodegroupName).startsWith("canary", "behind");
+        assertThat(landed(UpdateNodegroupVersionRequest.class))
+                .extracting(UpdateNodegroupVersionRequest::nodegroupName)
+                .startsWith("canary", "behind");
     }
 
     @Test
     void aSuccessorThatCannotReachTheLiveSizeIsPointedOut() {
-        String spec = "nodegroups: [{name: a, instanceTypes: [%s], scalingConfig: {minSize: 1, maxSize: %d, desiredSize: 3}}]";
+        String spec =
+                "nodegroups: [{name: a, instanceTypes: [%s], scalingConfig: {minSize: 1, maxSize: %d, desiredSize: 3}}]";
         converge(spec.formatted("m6i.large", 10));
         eks.autoscale(CLUSTER, "a", 9);
 
-        assertThat(finding(plan(spec.formatted("m7i.large", 4), "replace:nodegroup/a"), "SCALE_IN").message()).contains("at most 4 of the 9 nodes");
+        assertThat(finding(plan(spec.formatted("m7i.large", 4), "replace:nodegroup/a"), "SCALE_IN")
+                        .message())
+                .contains("at most 4 of the 9 nodes");
     }
 
     @Test
@@ -112,7 +120,8 @@ class CorrectionsTest extends Scenario {
         converge("nodegroups: [{name: a}]");
         eks.startForeignUpdate(Target.ofNodegroup(CLUSTER, "a"), Duration.ofHours(3));
 
-        assertThat(apply("nodegroups: [{name: a, labels: {team: data}}]").outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(apply("nodegroups: [{name: a, labels: {team: data}}]").outcome())
+                .isEqualTo(Outcome.CONVERGED);
         assertThat(stack.notifications).extracting(Stack.Notification::event).containsOnlyOnce("slow");
     }
 
@@ -122,7 +131,12 @@ class CorrectionsTest extends Scenario {
         stack.until(() -> !landed(CreateNodegroupRequest.class).isEmpty());
         eks.disturb(Disturbance.ACCESS_DENIED, "Describe*", Control.ALWAYS);
         Settings was = stack.settings();
-        stack.configure(new Settings(new Installation(was.installation().name(), List.of("other"), List.of("*")), was.retry(), was.handOverEvents(), was.sweep(), was.applyRole()));
+        stack.configure(new Settings(
+                new Installation(was.installation().name(), List.of("other"), List.of("*")),
+                was.retry(),
+                was.handOverEvents(),
+                was.sweep(),
+                was.applyRole()));
         stack.awaitIdle();
         assertThat(run.cause()).contains("eks:Describe");
 

@@ -1,10 +1,12 @@
 package eksreconciler.kind.access;
 
 import eksreconciler.plan.Action;
+import eksreconciler.plan.Landed;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
+import eksreconciler.plan.live.Admins;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Approval;
@@ -57,7 +59,13 @@ final class Migration {
     Step adopt(Live entry) {
         Step adopt = Ownership.adopt(world, entry);
         Need need = adoption(entry.id());
-        return granted(need) ? adopt.needing(Optional.of(need)) : adopt;
+        return granted(need) && madeForCreator(entry) ? adopt.needing(Optional.of(need)) : adopt;
+    }
+
+    /** The approval does not reach an entry that someone makes by hand once the hop is over. */
+    private boolean madeForCreator(Live entry) {
+        Landed hop = world.record(world.spec().id()).landed();
+        return Admins.includes(entry) && (hop == null || !entry.createdAt().isAfter(hop.at()));
     }
 
     private boolean granted(Need need) {

@@ -8,7 +8,6 @@ import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
-import eksreconciler.plan.live.Lookup;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
@@ -53,9 +52,14 @@ final class Upgrade {
     }
 
     private boolean offered(KubernetesVersion declared, Proposals out) {
-        Finding unknown = Finding.warning("NOT_CHECKED", id, "EKS gave no list of the Kubernetes versions that it offers.", "Check that it offers " + declared + ".")
+        Finding unknown = Finding.warning(
+                        "NOT_CHECKED",
+                        id,
+                        "EKS gave no list of the Kubernetes versions that it offers.",
+                        "Check that it offers " + declared + ".")
                 .at(Field.VERSION);
-        Optional<Set<KubernetesVersion>> versions = world.catalog().clusterVersions().orReport(out::add, unknown);
+        Optional<Set<KubernetesVersion>> versions =
+                world.catalog().clusterVersions().orReport(out::add, unknown);
         if (declared.major() == from.major()
                 && versions.map(all -> all.containsAll(to.through(declared))).orElse(true)) {
             return true;

@@ -1,6 +1,5 @@
 package eksreconciler.kind.nodegroup;
 
-import eksreconciler.spec.Finding;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
@@ -13,6 +12,7 @@ import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Digest;
+import eksreconciler.spec.Finding;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -66,14 +66,23 @@ final class Replacement {
         return new Creation(world, group, out)
                 .step(successor, Optional.of(old))
                 .with(Risk.GUARDED)
-                .needing(again ? Optional.empty() : Optional.of(need)).checking(findings -> smaller(group, old).ifPresent(findings)); }
+                .needing(again ? Optional.empty() : Optional.of(need))
+                .checking(findings -> smaller(group, old).ifPresent(findings));
+    }
 
-private static Optional<Finding> smaller(NodegroupSpec group, Live old) {
-int nodes = old.fields().number(Field.DESIRED_SIZE);
-return Optional.ofNullable(group.scalingConfig()).map(NodegroupSpec.Scaling::maxSize).filter(max -> max < nodes)
-.map(max -> Finding.warning("SCALE_IN", group.id(), "The successor can have at most " + max + " of the " + nodes + " nodes that " + old.id().name() + " has now.",
-"Raise maxSize, or check that the workloads fit before you retire the old group.").at(Field.MAX_SIZE));
-}
+    private static Optional<Finding> smaller(NodegroupSpec group, Live old) {
+        int nodes = old.fields().number(Field.DESIRED_SIZE);
+        return Optional.ofNullable(group.scalingConfig())
+                .map(NodegroupSpec.Scaling::maxSize)
+                .filter(max -> max < nodes)
+                .map(max -> Finding.warning(
+                                "SCALE_IN",
+                                group.id(),
+                                "The successor can have at most " + max + " of the " + nodes + " nodes that "
+                                        + old.id().name() + " has now.",
+                                "Raise maxSize, or check that the workloads fit before you retire the old group.")
+                        .at(Field.MAX_SIZE));
+    }
 
     /**
      * The oldest group that is whole, since a successor that the spec has moved on from was never confirmed. Workloads may

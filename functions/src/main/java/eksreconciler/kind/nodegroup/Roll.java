@@ -1,7 +1,5 @@
 package eksreconciler.kind.nodegroup;
 
-import eksreconciler.spec.ResourceKind;
-import eksreconciler.spec.Json;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
@@ -14,8 +12,10 @@ import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Versions;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Json;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
+import eksreconciler.spec.ResourceKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -54,7 +54,8 @@ final class Roll {
         // The control plane is about to move and the group with it, so one roll afterwards does for both.
         boolean rollsLater = current.equals(cluster)
                 && declared.after(cluster)
-                && world.finalVersion().after(cluster) && (live.customAmi() || !followedAtOnce());
+                && world.finalVersion().after(cluster)
+                && (live.customAmi() || !followedAtOnce());
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -63,14 +64,20 @@ final class Roll {
     }
 
     /** Whether a group that rolls after this one cannot wait for the control plane, so that this one cannot either. */
-private boolean followedAtOnce() {
-return world.owned(ResourceKind.NODEGROUP).stream().anyMatch(other -> world.spec().nodegroup(world.nameOf(other).name())
-.filter(follower -> Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
-.filter(follower -> other.version().filter(cluster::after).isPresent() || (follower.version() != null && !follower.version().after(cluster)))
-.isPresent());
-}
+    private boolean followedAtOnce() {
+        return world.owned(ResourceKind.NODEGROUP).stream()
+                .anyMatch(other -> world.spec()
+                        .nodegroup(world.nameOf(other).name())
+                        .filter(follower ->
+                                Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
+                        .filter(follower ->
+                                other.version().filter(cluster::after).isPresent()
+                                        || (follower.version() != null
+                                                && !follower.version().after(cluster)))
+                        .isPresent());
+    }
 
-/** Where the spec itself says CUSTOM, the offline rules have done so. */
+    /** Where the spec itself says CUSTOM, the offline rules have done so. */
     private void refuseVersions(Proposals out) {
         if (group.version() != null && !"CUSTOM".equals(group.amiType())) {
             out.add(TemplateCheck.notWithCustomAmi(group.id(), Field.VERSION));

@@ -48,7 +48,8 @@ final class Evidence {
         }
         JsonNode sent = intent.request().at(PARAMETERS.getOrDefault(parameter, "/nothing"));
         boolean size = PARAMETERS.getOrDefault(parameter, "").startsWith("/scalingConfig");
-return (sent.isMissingNode() && (!size || intent.request().has("scalingConfig"))) || value.replace("\"", "").equals(sent.asText());
+        return (sent.isMissingNode() && (!size || intent.request().has("scalingConfig")))
+                || value.replace("\"", "").equals(sent.asText());
     }
 
     private static String type(Intent intent) {

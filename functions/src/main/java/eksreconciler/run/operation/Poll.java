@@ -129,11 +129,14 @@ final class Poll {
             return update(started, start, updateId, overdue);
         }
         Optional<Live> live = subject();
-// A size that never shows is no failure, as the autoscaler may have put it back.
-if (!overdue && live.filter(found -> intent.changes().stream().anyMatch(change -> change.autoscaled() && !change.showsIn(found.fields()))).isPresent()) {
-return new Open(started);
-}
-if (live.filter(found -> intent.shownBy(found) && !(intent.call().startsUpdate() && found.failed()))
+        // A size that never shows is no failure, as the autoscaler may have put it back.
+        if (!overdue
+                && live.filter(found -> intent.changes().stream()
+                                .anyMatch(change -> change.autoscaled() && !change.showsIn(found.fields())))
+                        .isPresent()) {
+            return new Open(started);
+        }
+        if (live.filter(found -> intent.shownBy(found) && !(intent.call().startsUpdate() && found.failed()))
                 .isPresent()) {
             return new Succeeded(started, live.get().arn());
         }

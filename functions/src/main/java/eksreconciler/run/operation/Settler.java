@@ -1,6 +1,5 @@
 package eksreconciler.run.operation;
 
-import eksreconciler.plan.Restraint;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Attempts;
 import eksreconciler.plan.Call;
@@ -8,6 +7,7 @@ import eksreconciler.plan.Intent;
 import eksreconciler.plan.Landed;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
+import eksreconciler.plan.Restraint;
 import eksreconciler.plan.Setback;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Problem;
@@ -94,7 +94,10 @@ public final class Settler {
     private void record(ResourceRecord record, Poll.State state) {
         if (state instanceof Poll.Open open) {
             // A person who rejoins an operation has had their try with it, unless they came to ask for something else.
-Operation joined = Restraint.asksBeyond(record.declaredAs(), open.operation().intent(), ledger.consent()) ? open.operation() : open.operation().joinedBy(ledger.consent().round());
+            Operation joined =
+                    Restraint.asksBeyond(record.declaredAs(), open.operation().intent(), ledger.consent())
+                            ? open.operation()
+                            : open.operation().joinedBy(ledger.consent().round());
             if (!joined.equals(record.operation())) {
                 ledger.put(record.with(joined));
             }

@@ -2,7 +2,6 @@ package eksreconciler.run.result;
 
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
-import eksreconciler.plan.Intent;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.spec.ResourceId;
