@@ -26,7 +26,12 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
      */
     boolean outdates(Optional<Live> reading, World world) {
         Run current = world.stance().run();
-        if ((current.automatic() && !run.equals(current.id())) || !world.now().isBefore(at.plus(READ_LAG))) {
+        return (!current.automatic() || run.equals(current.id())) && deniedBy(reading, world.now());
+    }
+
+    /** Whether the reading may be from before this call. */
+    boolean deniedBy(Optional<Live> reading, Instant now) {
+        if (!now.isBefore(at.plus(READ_LAG))) {
             return false;
         }
         if (deleted) {

@@ -85,7 +85,10 @@ public final class Proposals {
 
     /** The record as it should be kept; empty if nothing needs it. */
     Optional<ResourceRecord> tidied(ResourceRecord record) {
-        if (record.operation() != null || inError(record.declaredAs())) {
+        // What we own is never given up on a read that may be stale.
+        boolean doubtful =
+                record.landed() != null && record.landed().deniedBy(world.live().find(record.id()), world.now());
+        if (record.operation() != null || doubtful || inError(record.declaredAs())) {
             return Optional.of(record);
         }
         Set<Action> wanted = steps.getOrDefault(record.declaredAs(), List.of()).stream()

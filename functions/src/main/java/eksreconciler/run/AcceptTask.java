@@ -15,6 +15,7 @@ import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Finding;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +83,7 @@ public final class AcceptTask {
             if (before.get(Slot.accepted(run.id())).isPresent()) {
                 return proceed(before, run.id());
             }
+            Instant previewedAt = ports.now();
             Previewer.Draft draft = new Previewer(ports).draft(request, run);
             // Read again, as a run that is being superseded keeps writing while we preview.
             Ledger ledger = ports.load(request.cluster());
@@ -93,7 +95,11 @@ public final class AcceptTask {
             }
             boolean sameBase = ledger.get(Slot.SPEC).map(Generation::number).orElse(0L) == draft.baseGeneration();
             boolean sameWork =
-                    ledger.operations().stream().map(Operation::token).allMatch(draft.tokens()::contains);
+                    ledger.operations().stream().map(Operation::token).allMatch(draft.tokens()::contains)
+                            && ledger.records().values().stream()
+                                    .map(ResourceRecord::landed)
+                                    .noneMatch(landed ->
+                                            landed != null && landed.at().isAfter(previewedAt));
             if (sameBase && (sameWork || previews >= MOST_PREVIEWS)) {
                 return store(request, run, draft, ledger);
             }

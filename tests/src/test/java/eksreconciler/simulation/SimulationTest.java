@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
     @Test
@@ -25,6 +27,27 @@ class SimulationTest {
     @Test
     void aStepThatWasAskedForTwiceDoesNotExcuseRestoringAccess() {
         assertThat(Simulation.run(1108, false).violation()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {26_952, 27_588, 27_926, 28_134, 62_989})
+    void aStaleReadNeverMakesUsForgetWhatWeOwn(long seed) {
+        assertThat(Simulation.run(seed, false).violation()).isEmpty();
+    }
+
+    @Test
+    void workThatBeginsAndEndsDuringAPreviewMakesAcceptPreviewAgain() {
+        assertThat(Simulation.run(27_334, false).violation()).isEmpty();
+    }
+
+    @Test
+    void aDeleteInDoubtThatHasAlreadyFailedIsNotSentAgain() {
+        assertThat(Simulation.run(65_216, false).violation()).isEmpty();
+    }
+
+    @Test
+    void anApprovalForTheCreatorsEntryDoesNotAdoptOneMadeByHand() {
+        assertThat(Simulation.run(64, false).violation()).isEmpty();
     }
 
     @Test

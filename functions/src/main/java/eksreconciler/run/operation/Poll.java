@@ -109,7 +109,9 @@ final class Poll {
             return created(null).map(live -> new Operation.Start(now, live.arn(), null));
         }
         boolean landed = intent.call().deletes()
-                ? subject().filter(live -> !live.is(Live.DELETING)).isEmpty()
+                ? subject()
+                        .filter(live -> !live.is(Live.DELETING) && !newlyFailedToDelete(live))
+                        .isEmpty()
                 : subject().filter(intent::shownBy).isPresent();
         return landed ? Optional.of(new Operation.Start(now, null, now)) : Optional.empty();
     }
@@ -183,8 +185,7 @@ final class Poll {
             return new Succeeded(started, arn());
         }
         Live live = found.get();
-        // On a second try, DELETE_FAILED may be a late reading of the first.
-        if (live.is(Live.DELETE_FAILED) && (overdue || !open.known().contains(Live.DELETE_FAILED))) {
+        if (newlyFailedToDelete(live) || (overdue && live.is(Live.DELETE_FAILED))) {
             return new Failed(started, Failures.ofFailure(intent, live.issues()), Optional.of(live.arn()));
         }
         if (live.is(Live.DELETING)) {
@@ -193,6 +194,11 @@ final class Poll {
         return overdue
                 ? new Failed(started, Failures.didNotTake(intent, found), Optional.of(live.arn()))
                 : new Open(started);
+    }
+
+    /** On a second try, DELETE_FAILED may be a late reading of the first. */
+    private boolean newlyFailedToDelete(Live live) {
+        return live.is(Live.DELETE_FAILED) && !open.known().contains(Live.DELETE_FAILED);
     }
 
     private Optional<Live> created(@Nullable String arn) {
