@@ -16,5 +16,5 @@ addons:
   - name: vpc-cni
     version: default
     configurationValues: {env: {ENABLE_PREFIX_DELEGATION: "true"}}
-  - name: kube-proxy
-  - name: coredns
+  - {name: kube-proxy, version: default}
+  - {name: coredns, version: default}

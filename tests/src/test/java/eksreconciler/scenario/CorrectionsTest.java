@@ -1,5 +1,7 @@
 package eksreconciler.scenario;
 
+import eksreconciler.run.result.Result;
+import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Installation;
@@ -116,7 +118,29 @@ class CorrectionsTest extends Scenario {
     }
 
     @Test
-    void aLongWaitForSomeoneElseIsToldOnce() {
+void aDeleteInDoubtThatHasAlreadyFailedIsNotSentAgain() {
+converge("nodegroups: [{name: a}]");
+eks.setDuration(Activity.NODEGROUP_DELETE, Duration.ofSeconds(5));
+eks.blockDeletion(CLUSTER, "a", "sg-0123");
+eks.disturb(Disturbance.LOST_REPLY, "DeleteNodegroup", 1);
+
+assertThat(errors(apply("", "delete:nodegroup/a"))).containsExactly("DELETE_FAILED nodegroup/a");
+assertThat(landed(DeleteNodegroupRequest.class)).hasSize(1);
+}
+
+@Test
+void aMistypedAccessPolicyIsRejectedBeforeAnyWrite() {
+Result rejected = reject("""
+        accessEntries:
+          - principalArn: arn:aws:iam::000000000000:user/ada
+            accessPolicies: [{policyArn: "arn:aws:eks::aws:cluster-access-policy/AmazonEKSVeiwPolicy", accessScope: {type: cluster}}]
+        """);
+
+assertThat(finding(rejected, "INVALID_ACCESS_ENTRY").fix()).contains("AmazonEKSViewPolicy");
+}
+
+@Test
+void aLongWaitForSomeoneElseIsToldOnce() {
         converge("nodegroups: [{name: a}]");
         eks.startForeignUpdate(Target.ofNodegroup(CLUSTER, "a"), Duration.ofHours(3));
 

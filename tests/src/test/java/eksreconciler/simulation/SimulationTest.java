@@ -40,10 +40,7 @@ class SimulationTest {
         assertThat(Simulation.run(27_334, false).violation()).isEmpty();
     }
 
-    @Test
-    void aDeleteInDoubtThatHasAlreadyFailedIsNotSentAgain() {
-        assertThat(Simulation.run(65_216, false).violation()).isEmpty();
-    }
+    
 
     @Test
     void anApprovalForTheCreatorsEntryDoesNotAdoptOneMadeByHand() {

@@ -58,9 +58,9 @@ final class Diff {
             parts.add(Text.count(replaced, "node replacement"));
         }
         if (removed > 0) {
-            parts.add(Text.count(removed, "node") + " removed");
+            parts.add(Text.count(removed, "node removal"));
         }
-        return parts.isEmpty() ? Optional.empty() : Optional.of("In all: " + String.join(", ", parts) + ".");
+        return parts.isEmpty() ? Optional.empty() : Optional.of("The plan holds " + String.join(", ", parts) + ".");
     }
 
     static Line change(StepView.FieldChange change) {

@@ -69,7 +69,7 @@ public record History(String cluster, List<HistoryEntry> operations, List<Histor
                 Collections.max(entries.stream().map(HistoryEntry::endedAt).toList());
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of(Style.BOLD, Words.time(start) + "  " + Words.between(start, end))
-                .add("  " + (run.automatic() ? "automatic: " : "asked by ") + run.by())
+                .add("  asked by " + run.by())
                 .add(run.source() == null ? "" : ", source " + run.source()));
         lines.add(Line.of(Style.DIM, "execution " + run.id() + ", generation " + origin.generation()));
         List<Line> rows = Line.columns(

@@ -51,7 +51,7 @@ class PlanViewsTest {
                 -     labels.a: b
 
                 PLANNED prod: Steps.
-                In all: 6 node replacements, 3 nodes removed.
+                The plan holds 6 node replacements, 3 node removals.
                 Plan id: abc
                 """);
     }

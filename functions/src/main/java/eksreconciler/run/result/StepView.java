@@ -1,5 +1,6 @@
 package eksreconciler.run.result;
 
+import java.util.Objects;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Risk;
@@ -61,8 +62,8 @@ public record StepView(
     }
 
     public static List<FieldChange> views(List<Change> changes) {
-        return changes.stream()
-                .map(change -> new FieldChange(change.field(), change.from(), change.to()))
+        // A successor claims the keys that it shares with the old group, which is no change to show.
+return changes.stream().filter(change -> !Objects.equals(change.from(), change.to())).map(change -> new FieldChange(change.field(), change.from(), change.to()))
                 .toList();
     }
 

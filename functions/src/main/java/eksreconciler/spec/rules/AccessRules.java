@@ -1,5 +1,6 @@
 package eksreconciler.spec.rules;
 
+import eksreconciler.spec.read.Suggestions;
 import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
@@ -9,6 +10,8 @@ import java.util.Objects;
 
 /** Access entries and pod identity associations. */
 final class AccessRules {
+private static final List<String> COMMON_POLICIES = List.of("AmazonEKSClusterAdminPolicy", "AmazonEKSAdminPolicy", "AmazonEKSAdminViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSViewPolicy");
+
     private static final String CODE = "INVALID_ACCESS_ENTRY";
     private static final List<String> RESERVED_USERS = List.of("system:", "eks:", "aws:", "amazon:", "iam:");
 
@@ -47,7 +50,8 @@ final class AccessRules {
         List<AccessEntrySpec.AccessPolicy> policies = Json.listOrEmpty(entry.accessPolicies());
         report.unique("accessPolicies", policies, AccessEntrySpec.AccessPolicy::policyArn);
         for (int i = 0; i < policies.size(); i++) {
-            AccessEntrySpec.Scope scope = policies.get(i).accessScope();
+            checkPolicyName(policies.get(i).policyArn(), "accessPolicies." + i + ".policyArn", report);
+AccessEntrySpec.Scope scope = policies.get(i).accessScope();
             String field = "accessPolicies." + i + ".accessScope";
             boolean listed = !Json.listOrEmpty(scope.namespaces()).isEmpty();
             if (scope.type().equals("namespace") && !listed) {
@@ -66,7 +70,13 @@ final class AccessRules {
         }
     }
 
-    private static void checkNames(AccessEntrySpec entry, Report report) {
+    private static void checkPolicyName(String arn, String field, Report report) {
+String name = arn.substring(arn.lastIndexOf('/') + 1);
+Suggestions.mistyped(name, COMMON_POLICIES).ifPresent(meant ->
+report.error(CODE, field, "EKS has no access policy " + Quoted.of(name) + ".", "Did you mean " + Quoted.of(meant) + "?"));
+}
+
+private static void checkNames(AccessEntrySpec entry, Report report) {
         String username = Objects.requireNonNullElse(entry.username(), "");
         RESERVED_USERS.stream()
                 .filter(username::startsWith)
