@@ -17,9 +17,9 @@ import java.util.Set;
  * @param revision of the cluster's item when this was kept
  */
 record Sight(String revision, Observation live, Catalog catalog, Set<ResourceId> moving) {
-    /** The last sights of the few clusters that this function instance has been working on. */
+    /** The last sights of the clusters that this instance is working on. A sweep can set it to work on many at once. */
     static final class Cache {
-        private static final int MOST_CLUSTERS = 8;
+        private static final int MOST_RESOURCES = 2500;
         private final Map<String, Sight> sights = new LinkedHashMap<>();
 
         synchronized Optional<Sight> take(Ledger ledger) {
@@ -29,7 +29,11 @@ record Sight(String revision, Observation live, Catalog catalog, Set<ResourceId>
 
         synchronized void keep(Ledger ledger, Observation live, Catalog catalog, Set<ResourceId> moving) {
             sights.put(ledger.cluster(), new Sight(ledger.revision(Slot.CLUSTER).orElseThrow(), live, catalog, moving));
-            if (sights.size() > MOST_CLUSTERS) {
+            while (sights.size() > 1
+                    && sights.values().stream()
+                                    .mapToInt(sight -> sight.live.resources().size())
+                                    .sum()
+                            > MOST_RESOURCES) {
                 sights.remove(sights.keySet().iterator().next());
             }
         }

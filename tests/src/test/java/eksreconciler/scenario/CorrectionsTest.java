@@ -1,12 +1,11 @@
 package eksreconciler.scenario;
 
-import eksreconciler.run.result.Result;
-import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Installation;
 import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Activity;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
+import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
@@ -118,29 +118,29 @@ class CorrectionsTest extends Scenario {
     }
 
     @Test
-void aDeleteInDoubtThatHasAlreadyFailedIsNotSentAgain() {
-converge("nodegroups: [{name: a}]");
-eks.setDuration(Activity.NODEGROUP_DELETE, Duration.ofSeconds(5));
-eks.blockDeletion(CLUSTER, "a", "sg-0123");
-eks.disturb(Disturbance.LOST_REPLY, "DeleteNodegroup", 1);
+    void aDeleteInDoubtThatHasAlreadyFailedIsNotSentAgain() {
+        converge("nodegroups: [{name: a}]");
+        eks.setDuration(Activity.NODEGROUP_DELETE, Duration.ofSeconds(5));
+        eks.blockDeletion(CLUSTER, "a", "sg-0123");
+        eks.disturb(Disturbance.LOST_REPLY, "DeleteNodegroup", 1);
 
-assertThat(errors(apply("", "delete:nodegroup/a"))).containsExactly("DELETE_FAILED nodegroup/a");
-assertThat(landed(DeleteNodegroupRequest.class)).hasSize(1);
-}
+        assertThat(errors(apply("", "delete:nodegroup/a"))).containsExactly("DELETE_FAILED nodegroup/a");
+        assertThat(landed(DeleteNodegroupRequest.class)).hasSize(1);
+    }
 
-@Test
-void aMistypedAccessPolicyIsRejectedBeforeAnyWrite() {
-Result rejected = reject("""
+    @Test
+    void aMistypedAccessPolicyIsRejectedBeforeAnyWrite() {
+        Result rejected = reject("""
         accessEntries:
           - principalArn: arn:aws:iam::000000000000:user/ada
             accessPolicies: [{policyArn: "arn:aws:eks::aws:cluster-access-policy/AmazonEKSVeiwPolicy", accessScope: {type: cluster}}]
         """);
 
-assertThat(finding(rejected, "INVALID_ACCESS_ENTRY").fix()).contains("AmazonEKSViewPolicy");
-}
+        assertThat(finding(rejected, "INVALID_ACCESS_ENTRY").fix()).contains("AmazonEKSViewPolicy");
+    }
 
-@Test
-void aLongWaitForSomeoneElseIsToldOnce() {
+    @Test
+    void aLongWaitForSomeoneElseIsToldOnce() {
         converge("nodegroups: [{name: a}]");
         eks.startForeignUpdate(Target.ofNodegroup(CLUSTER, "a"), Duration.ofHours(3));
 

@@ -40,8 +40,6 @@ class SimulationTest {
         assertThat(Simulation.run(27_334, false).violation()).isEmpty();
     }
 
-    
-
     @Test
     void anApprovalForTheCreatorsEntryDoesNotAdoptOneMadeByHand() {
         assertThat(Simulation.run(64, false).violation()).isEmpty();

@@ -1,12 +1,12 @@
 package eksreconciler.run.result;
 
-import java.util.Objects;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.spec.ResourceId;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,9 @@ public record StepView(
 
     public static List<FieldChange> views(List<Change> changes) {
         // A successor claims the keys that it shares with the old group, which is no change to show.
-return changes.stream().filter(change -> !Objects.equals(change.from(), change.to())).map(change -> new FieldChange(change.field(), change.from(), change.to()))
+        return changes.stream()
+                .filter(change -> !Objects.equals(change.from(), change.to()))
+                .map(change -> new FieldChange(change.field(), change.from(), change.to()))
                 .toList();
     }
 

@@ -25,11 +25,13 @@ public final class Suggestions {
     }
 
     /** The known word that this one misses by a slip or two, for sets that are open and whose members look alike. */
-public static Optional<String> mistyped(String word, Collection<String> known) {
-return known.stream().filter(each -> !known.contains(word) && distance(squash(word), squash(each)) <= 2).findFirst();
-}
+    public static Optional<String> mistyped(String word, Collection<String> known) {
+        return known.stream()
+                .filter(each -> !known.contains(word) && distance(squash(word), squash(each)) <= 2)
+                .findFirst();
+    }
 
-static Optional<String> didYouMean(String word, Collection<String> known) {
+    static Optional<String> didYouMean(String word, Collection<String> known) {
         return closest(word, known).map(match -> "Did you mean " + Quoted.of(match) + "?");
     }
 

@@ -1,16 +1,21 @@
 package eksreconciler.spec.rules;
 
-import eksreconciler.spec.read.Suggestions;
 import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Spec;
+import eksreconciler.spec.read.Suggestions;
 import java.util.List;
 import java.util.Objects;
 
 /** Access entries and pod identity associations. */
 final class AccessRules {
-private static final List<String> COMMON_POLICIES = List.of("AmazonEKSClusterAdminPolicy", "AmazonEKSAdminPolicy", "AmazonEKSAdminViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSViewPolicy");
+    private static final List<String> COMMON_POLICIES = List.of(
+            "AmazonEKSClusterAdminPolicy",
+            "AmazonEKSAdminPolicy",
+            "AmazonEKSAdminViewPolicy",
+            "AmazonEKSEditPolicy",
+            "AmazonEKSViewPolicy");
 
     private static final String CODE = "INVALID_ACCESS_ENTRY";
     private static final List<String> RESERVED_USERS = List.of("system:", "eks:", "aws:", "amazon:", "iam:");
@@ -51,7 +56,7 @@ private static final List<String> COMMON_POLICIES = List.of("AmazonEKSClusterAdm
         report.unique("accessPolicies", policies, AccessEntrySpec.AccessPolicy::policyArn);
         for (int i = 0; i < policies.size(); i++) {
             checkPolicyName(policies.get(i).policyArn(), "accessPolicies." + i + ".policyArn", report);
-AccessEntrySpec.Scope scope = policies.get(i).accessScope();
+            AccessEntrySpec.Scope scope = policies.get(i).accessScope();
             String field = "accessPolicies." + i + ".accessScope";
             boolean listed = !Json.listOrEmpty(scope.namespaces()).isEmpty();
             if (scope.type().equals("namespace") && !listed) {
@@ -71,12 +76,16 @@ AccessEntrySpec.Scope scope = policies.get(i).accessScope();
     }
 
     private static void checkPolicyName(String arn, String field, Report report) {
-String name = arn.substring(arn.lastIndexOf('/') + 1);
-Suggestions.mistyped(name, COMMON_POLICIES).ifPresent(meant ->
-report.error(CODE, field, "EKS has no access policy " + Quoted.of(name) + ".", "Did you mean " + Quoted.of(meant) + "?"));
-}
+        String name = arn.substring(arn.lastIndexOf('/') + 1);
+        Suggestions.mistyped(name, COMMON_POLICIES)
+                .ifPresent(meant -> report.error(
+                        CODE,
+                        field,
+                        "EKS has no access policy " + Quoted.of(name) + ".",
+                        "Did you mean " + Quoted.of(meant) + "?"));
+    }
 
-private static void checkNames(AccessEntrySpec entry, Report report) {
+    private static void checkNames(AccessEntrySpec entry, Report report) {
         String username = Objects.requireNonNullElse(entry.username(), "");
         RESERVED_USERS.stream()
                 .filter(username::startsWith)
