@@ -60,6 +60,10 @@ public record Change(
         return changes.stream().anyMatch(change -> change.field.startsWith(prefix));
     }
 
+    public static boolean allShowIn(List<Change> changes, Fields fields) {
+        return changes.stream().allMatch(change -> change.showsIn(fields));
+    }
+
     /** An autoscaler may already have moved a size on, so any size but the old one shows that change. */
     public boolean showsIn(Fields fields) {
         return autoscaled() ? !Objects.equals(from, fields.get(field)) : Objects.equals(to, fields.get(field));

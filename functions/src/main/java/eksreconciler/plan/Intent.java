@@ -3,7 +3,6 @@ package eksreconciler.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.live.Live;
 import java.util.List;
-import java.util.Objects;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +47,8 @@ public record Intent(
         return asks.isEmpty() && approval == null && action != Action.CLEAN_UP;
     }
 
-    /** Whether a reading shows all that this set out to change. */
+    /** Whether a reading shows all that this set out to change, but for a size that an autoscaler may move. */
     public boolean shownBy(Live live) {
-        return changes.stream()
-                .allMatch(change -> change.autoscaled()
-                        || Objects.equals(change.to(), live.fields().get(change.field())));
+        return changes.stream().allMatch(change -> change.autoscaled() || change.showsIn(live.fields()));
     }
 }

@@ -37,7 +37,6 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
         if (deleted) {
             return reading.filter(live -> live.arn().equals(reference)).isPresent();
         }
-        return reading.filter(live -> changes.stream().allMatch(change -> change.showsIn(live.fields())))
-                .isEmpty();
+        return reading.filter(live -> Change.allShowIn(changes, live.fields())).isEmpty();
     }
 }

@@ -96,8 +96,12 @@ public record Operation(
     }
 
     /** Well beyond what such a call usually takes. */
+    public static Duration patience(Action action) {
+        return Duration.ofHours(action == Action.ROLL ? 2 : 1);
+    }
+
     public static boolean overdue(Action action, Instant since, Instant now) {
-        return now.isAfter(since.plus(Duration.ofHours(action == Action.ROLL ? 2 : 1)));
+        return now.isAfter(since.plus(patience(action)));
     }
 
     public boolean overdue(Instant now) {

@@ -167,8 +167,7 @@ final class Order {
                 || !Set.of(Action.CREATE, Action.REPAIR, Action.UPDATE).contains(step.action())) {
             return Optional.empty();
         }
-        boolean noNodes = world.live().all(NODEGROUP).stream()
-                .noneMatch(group -> !group.failed() && group.fields().number(Field.DESIRED_SIZE) > 0);
+        boolean noNodes = !world.live().hasNodes();
         return waitFor(step, ADDON, work -> network(work.id()) && work.moving())
                 .or(() -> waitFor(
                         step, NODEGROUP, work -> work.moving() ? work.has(NEW_NODES) : noNodes && work.has(MAKES)));

@@ -134,7 +134,7 @@ public final class AcceptTask {
                         known.map(Managed::told).orElse(""),
                         forgetting));
         ledger.put(Slot.SPEC, world.generation());
-        ledger.put(Slot.CONSENT, consent(draft.consent(), world, ledger, request.verb() == Request.Verb.RECONCILE));
+        ledger.put(Slot.CONSENT, consent(draft.consent(), world, ledger));
         ledger.put(
                 Slot.LEASE,
                 new Lease(
@@ -160,7 +160,7 @@ public final class AcceptTask {
     }
 
     /** Operations under way stay asked for, so that one which fails can be tried again. */
-    private static Consent consent(Consent previewed, World world, Ledger ledger, boolean sameGeneration) {
+    private static Consent consent(Consent previewed, World world, Ledger ledger) {
         List<String> asks = new ArrayList<>(previewed.asks());
         Set<String> granted = new TreeSet<>(previewed.granted());
         for (Operation open : ledger.operations()) {
@@ -170,8 +170,10 @@ public final class AcceptTask {
             if (!shown) {
                 asks.addAll(open.intent().asks());
             }
+            // An approval ends with its generation, though the operation that it allowed may still be open.
             Optional.ofNullable(open.intent().approval())
-                    .filter(grant -> sameGeneration)
+                    .filter(grant ->
+                            open.origin().generation() == world.generation().number())
                     .ifPresent(granted::add);
         }
         return new Consent(previewed.round(), asks, granted, ledger.consent().spent());

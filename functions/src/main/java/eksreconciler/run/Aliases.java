@@ -8,6 +8,7 @@ import eksreconciler.plan.Verdict;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Json;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -69,11 +70,10 @@ final class Aliases {
                 .collect(Collectors.toCollection(TreeSet::new));
         List<ResourceId> followers;
         do {
-            followers = world.spec().declared().stream()
-                    .filter(id -> id.is(ResourceKind.NODEGROUP))
-                    .filter(id ->
-                            world.spec().nodegroup(id.name()).map(NodegroupSpec::rollAfter).orElse(List.of()).stream()
-                                    .anyMatch(first -> behind.contains(new ResourceId(ResourceKind.NODEGROUP, first))))
+            followers = world.spec().nodegroups().stream()
+                    .filter(group -> Json.listOrEmpty(group.rollAfter()).stream()
+                            .anyMatch(first -> behind.contains(new ResourceId(ResourceKind.NODEGROUP, first))))
+                    .map(NodegroupSpec::id)
                     .toList();
         } while (behind.addAll(followers));
         return behind;

@@ -9,6 +9,7 @@ import eksreconciler.plan.live.Problem;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,14 +40,14 @@ final class Health {
         for (ResourceRecord record : world.records().values()) {
             Operation open = record.operation();
             if (open != null && open.overdue(world.now())) {
-                findings.add(slow(
-                        record.declaredAs(),
-                        open.intent().action(),
-                        Duration.between(open.intendedAt(), world.now()),
-                        "has run for"));
+                findings.add(stillRunning(record.declaredAs(), open, world.now()));
             }
         }
         return findings;
+    }
+
+    static Finding stillRunning(ResourceId resource, Operation open, Instant now) {
+        return slow(resource, open.intent().action(), Duration.between(open.intendedAt(), now), "has run for");
     }
 
     static Finding slow(ResourceId resource, Action action, Duration age, String verb) {

@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.plan.Action;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
@@ -34,7 +35,8 @@ import java.util.stream.Stream;
 
 /** What people are told, and when: one notification for each change of state. */
 final class Telling {
-    private static final Duration SLOW_RUN = Duration.ofHours(2);
+    /** Someone else's update may be a roll. */
+    private static final Duration SLOW_RUN = Operation.patience(Action.ROLL);
 
     private final Ports ports;
     private final Ledger ledger;
@@ -118,8 +120,7 @@ final class Telling {
             return;
         }
         List<Finding> findings = new ArrayList<>();
-        slow.forEach((record, open) -> findings.add(Health.slow(
-                record.declaredAs(), open.intent().action(), Duration.between(open.intendedAt(), now), "has run for")));
+        slow.forEach((record, open) -> findings.add(Health.stillRunning(record.declaredAs(), open, now)));
         Result result = Result.of(
                 Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
         tell(new Notice("slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));

@@ -47,6 +47,7 @@ final class Turn {
     private final Lease lease;
     private final Flow flow;
     private final Observer observer;
+    private final Telling telling;
     private final Instant now;
     private final int events;
 
@@ -57,6 +58,7 @@ final class Turn {
         this.lease = lease;
         this.flow = flow;
         observer = new Observer(ports);
+        telling = new Telling(ports, ledger);
         now = ports.now();
         events = flow.events() + EVENTS_PER_TURN;
     }
@@ -69,6 +71,7 @@ final class Turn {
         // other.
         ledger.serialiseOn(Slot.CLUSTER);
         Optional<Sight> sight = sights.take(ledger);
+        sight.ifPresent(last -> ledger.reuse(last.ledger()));
         Optional<Mark> mark = ledger.get(Slot.MARK);
         if (mark.isPresent()) {
             // Cleared before EKS is read, so that a change which the read misses leaves a new mark.
@@ -83,9 +86,9 @@ final class Turn {
                 lease.run().id(),
                 open -> lastWake == null || Pace.due(open, lastWake, now),
                 ledger::commitIfFull);
-        new Telling(ports, ledger).slowOperations(now);
+        telling.slowOperations(now);
         ledger.commit();
-        new Telling(ports, ledger).ended(round.history(), Objects.requireNonNull(lease.holder()));
+        telling.ended(round.history(), Objects.requireNonNull(lease.holder()));
 
         Instant planAt = flow.planAt();
         // With no cached sight there is no telling what ended in a turn whose answer was lost.
@@ -123,8 +126,8 @@ final class Turn {
             ledger.records().values().stream()
                     .filter(record -> record.operation() != null)
                     .forEach(record -> Intents.drop(ledger, record, now));
-            return finish(
-                    Inspector.gone(ledger), Trouble.of(Inspector.gone(ledger).findings()));
+            Result gone = Inspector.gone(ledger);
+            return finish(gone, Trouble.of(gone.findings()));
         }
         World world = Aliases.patched(
                 ports.planner(), world(live.get(), ports.catalogs().get(), round));
@@ -159,7 +162,7 @@ final class Turn {
         sights.keep(ledger, world.live(), world.catalog(), plan.moving());
         boolean othersMoving =
                 plan.moving().stream().anyMatch(id -> world.record(id).operation() == null);
-        new Telling(ports, ledger).slowStrangers(world, plan, Objects.requireNonNullElse(flow.wokeAt(), now));
+        telling.slowStrangers(world, plan, Objects.requireNonNullElse(flow.wokeAt(), now));
         Optional<Instant> watch = Optional.of(now.plus(Pace.interval(lease.run().startedAt(), now)))
                 .filter(any -> othersMoving || plan.ready().size() > intents.size());
         return waiting(

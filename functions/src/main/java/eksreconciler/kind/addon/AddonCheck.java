@@ -11,7 +11,6 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.spec.AddonSpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
-import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.read.ConfigurationSchema;
 import eksreconciler.spec.read.SpecReader;
 import java.util.List;
@@ -65,9 +64,7 @@ final class AddonCheck {
     void nodesFor(Live live) {
         boolean unscheduled =
                 live.issues().stream().anyMatch(issue -> issue.code().equals("InsufficientNumberOfReplicas"));
-        if (unscheduled
-                && world.live().all(ResourceKind.NODEGROUP).stream()
-                        .noneMatch(group -> !group.failed() && group.fields().number(Field.DESIRED_SIZE) > 0)) {
+        if (unscheduled && !world.live().hasNodes()) {
             findings.accept(Finding.warning(
                     "NO_NODES",
                     id,

@@ -65,16 +65,14 @@ final class Roll {
 
     /** Whether a group that rolls after this one cannot wait for the control plane, so that this one cannot either. */
     private boolean followedAtOnce() {
-        return world.owned(ResourceKind.NODEGROUP).stream()
-                .anyMatch(other -> world.spec()
-                        .nodegroup(world.nameOf(other).name())
-                        .filter(follower ->
-                                Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
-                        .filter(follower ->
-                                other.version().filter(cluster::after).isPresent()
+        return world.spec().nodegroups().stream()
+                .filter(follower -> Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
+                .anyMatch(follower -> world.owned(ResourceKind.NODEGROUP).stream()
+                        .filter(other -> world.nameOf(other).equals(follower.id()))
+                        .anyMatch(
+                                other -> other.version().filter(cluster::after).isPresent()
                                         || (follower.version() != null
-                                                && !follower.version().after(cluster)))
-                        .isPresent());
+                                                && !follower.version().after(cluster))));
     }
 
     /** Where the spec itself says CUSTOM, the offline rules have done so. */

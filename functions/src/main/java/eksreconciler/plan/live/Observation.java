@@ -42,6 +42,12 @@ public record Observation(ResourceId clusterId, SortedMap<ResourceId, Live> reso
                 .toList();
     }
 
+    /** Whether some managed group can run pods. */
+    public boolean hasNodes() {
+        return all(ResourceKind.NODEGROUP).stream()
+                .anyMatch(group -> !group.failed() && group.fields().number(Field.DESIRED_SIZE) > 0);
+    }
+
     /** With newer readings; an empty one means that the resource is gone. */
     public Observation with(Map<ResourceId, Optional<Live>> readings) {
         SortedMap<ResourceId, Live> merged = new TreeMap<>(resources);

@@ -135,9 +135,7 @@ final class Failures {
     static Diagnosis didNotTake(Intent intent, Optional<Live> live) {
         List<String> missing = intent.changes().stream()
                 .filter(change -> !change.autoscaled()
-                        && live.filter(found -> Objects.equals(
-                                        change.to(), found.fields().get(change.field())))
-                                .isEmpty())
+                        && live.map(Live::fields).filter(change::showsIn).isEmpty())
                 .map(Change::toString)
                 .toList();
         String message = "EKS reported success, but two minutes later it still shows "

@@ -1,6 +1,7 @@
 package eksreconciler.run.operation;
 
 import eksreconciler.plan.Action;
+import eksreconciler.plan.Change;
 import eksreconciler.plan.Installation;
 import eksreconciler.plan.Intent;
 import eksreconciler.plan.Operation;
@@ -72,9 +73,7 @@ final class Poll {
         Instant deadline = open.progress().deadline();
         // Until then the call may still be on its way, so even an effect that looks like its own proves nothing.
         if (refusal == null && deadline != null && now.isBefore(deadline)) {
-            // The exception is a resource with our owner tag.
-            Optional<Operation.Start> made = intent.call().creates() ? evidence() : Optional.empty();
-            return made.map(this::follow).orElseGet(() -> new Open(open));
+            return beforeDeadline();
         }
         // A refusal speaks only for its own send: it may be the answer to an earlier one that landed.
         boolean mayHaveLanded = open.sends() > 1 || (deadline != null && refusal == null);
@@ -92,6 +91,17 @@ final class Poll {
         return open.sends() < MOST_SENDS
                 ? new Lapsed()
                 : new Failed(open, Failures.unanswered(open.sends()), Optional.empty());
+    }
+
+    private State beforeDeadline() {
+        // Our owner tag does prove a create.
+        if (intent.call().creates()) {
+            return evidence().map(this::follow).orElseGet(() -> new Open(open));
+        }
+        // A second delete that fails leaves the resource as the first did, so it must be seen while it runs.
+        boolean deletingAgain = open.known().contains(Live.DELETE_FAILED)
+                && subject().filter(live -> live.is(Live.DELETING)).isPresent();
+        return new Open(deletingAgain ? open.knowing(Set.of()) : open);
     }
 
     private Optional<Operation.Start> evidence() {
@@ -132,13 +142,8 @@ final class Poll {
         }
         Optional<Live> live = subject();
         // A size that never shows is no failure, as the autoscaler may have put it back.
-        if (!overdue
-                && live.filter(found -> intent.changes().stream()
-                                .anyMatch(change -> change.autoscaled() && !change.showsIn(found.fields())))
-                        .isPresent()) {
-            return new Open(started);
-        }
-        if (live.filter(found -> intent.shownBy(found) && !(intent.call().startsUpdate() && found.failed()))
+        if (live.filter(found -> overdue ? intent.shownBy(found) : Change.allShowIn(intent.changes(), found.fields()))
+                .filter(found -> !(intent.call().startsUpdate() && found.failed()))
                 .isPresent()) {
             return new Succeeded(started, live.get().arn());
         }

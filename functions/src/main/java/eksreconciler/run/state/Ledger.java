@@ -9,6 +9,7 @@ import eksreconciler.spec.ResourceId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -62,6 +63,8 @@ public final class Ledger {
     private final SortedMap<String, Optional<?>> values = new TreeMap<>();
     private final Map<String, Table.Write> staged = new LinkedHashMap<>();
     private final Set<String> fences = new LinkedHashSet<>();
+    private final Map<Table.Item, Object> decoded = new HashMap<>();
+    private Map<Table.Item, Object> decodedEarlier = Map.of();
     private Runnable beforeCommit = () -> {};
     private boolean loaded;
 
@@ -96,12 +99,17 @@ public final class Ledger {
         return this;
     }
 
+    /** Spares decoding again the items that have not changed since an earlier task read them. */
+    public void reuse(Ledger earlier) {
+        decodedEarlier = earlier.decoded;
+    }
+
     public String cluster() {
         return cluster;
     }
 
     public <T> Optional<T> get(Slot<T> slot) {
-        return values.computeIfAbsent(slot.key(), key -> item(key).map(item -> Json.read(item.body(), slot.type())))
+        return values.computeIfAbsent(slot.key(), key -> item(key).map(item -> decode(item, slot.type())))
                 .map(slot.type()::cast);
     }
 
@@ -234,6 +242,12 @@ public final class Ledger {
     private void remove(String key) {
         staged.put(key, new Table.Delete(cluster, key, read(key)));
         values.put(key, Optional.empty());
+    }
+
+    private Object decode(Table.Item item, Class<?> type) {
+        Object value = Objects.requireNonNullElseGet(decodedEarlier.get(item), () -> Json.read(item.body(), type));
+        decoded.put(item, value);
+        return value;
     }
 
     private @Nullable String read(String key) {
