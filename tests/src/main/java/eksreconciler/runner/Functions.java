@@ -63,7 +63,8 @@ public final class Functions {
         }
 
         static Name in(String resource) {
-            return valueOf(resource.replaceAll("\\$\\{(\\w+)Function}", "$1").toUpperCase(Locale.ROOT));
+            return valueOf(resource.substring("${".length(), resource.indexOf("Function}"))
+                    .toUpperCase(Locale.ROOT));
         }
     }
 

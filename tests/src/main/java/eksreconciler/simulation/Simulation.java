@@ -193,7 +193,10 @@ public final class Simulation {
                         && (!wish.resources().containsKey(thing.resource())
                                 || thing.status().endsWith("FAILED")))
                 .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
-        List<String> approvals = people.approvals(wish, 1);
+        // So would one that is released.
+        List<String> approvals = people.approvals(wish, 1).stream()
+                .map(approval -> approval.replace("release:nodegroup", "delete:nodegroup"))
+                .toList();
         Result preview = finish(people.apply(wish, approvals, true));
         int before = oracle.writes();
         Result result = finish(people.apply(wish, approvals, false));

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,33 +22,43 @@ class CrashAtEveryStepTest {
             Optional.ofNullable(System.getProperty("crash")).map(Pattern::compile);
     private static final int ONE_STORY_IN = 4;
     private static final int SAMPLE = 3;
+    private static final int SAMPLE_OF_LARGE = 40;
 
     @TestFactory
     Stream<DynamicTest> aFaultAtAnyCallChangesNothingInTheEnd() throws IOException, ClassNotFoundException {
         List<Story> stories = Story.all().stream()
                 .filter(story -> IN_FULL.map(
                                 pattern -> pattern.matcher(story.toString()).find())
-                        .orElse(founding(story) || story.toString().hashCode() % ONE_STORY_IN == 0))
+                        .orElse(founding(story)
+                                || (!story.large() && story.toString().hashCode() % ONE_STORY_IN == 0)))
                 .toList();
+
         assertThat(stories).as("stories to run").isNotEmpty();
         return stories.stream().map(story -> DynamicTest.dynamicTest(story.toString(), () -> crash(story)));
     }
 
     private static void crash(Story story) {
         Crashes crashes = new Crashes(story);
-        Map<Crashes.Verdict, Long> verdicts = chosen(story, crashes.points()).parallelStream()
+        List<Crashes.Judgement> judgements = chosen(story, crashes.points()).parallelStream()
                 .map(crashes::judge)
-                .collect(Collectors.groupingBy(verdict -> verdict, TreeMap::new, Collectors.counting()));
-        if (IN_FULL.isPresent() || !Set.of(Crashes.Verdict.SAME).containsAll(verdicts.keySet())) {
+                .toList();
+        Map<Crashes.Verdict, Long> verdicts = judgements.stream()
+                .collect(Collectors.groupingBy(Crashes.Judgement::verdict, TreeMap::new, Collectors.counting()));
+
+        if (IN_FULL.isPresent()) {
             System.out.println(story + " " + verdicts);
         }
-        if (founding(story)) {
-            assertThat(verdicts).containsOnlyKeys(Crashes.Verdict.SAME);
-        }
+        assertThat(judgements.stream()
+                        .filter(each -> founding(story)
+                                ? each.verdict() != Crashes.Verdict.SAME
+                                : each.verdict() == Crashes.Verdict.WRONG)
+                        .limit(5))
+                .as("%s: %s", story, verdicts)
+                .isEmpty();
     }
 
     private static List<Crashes.Point> chosen(Story story, List<Crashes.Point> points) {
-        if (IN_FULL.isPresent()) {
+        if (IN_FULL.isPresent() && !story.large()) {
             return points;
         }
         List<Crashes.Point> atWrites = new ArrayList<>(
@@ -58,7 +67,9 @@ class CrashAtEveryStepTest {
             return atWrites.isEmpty() ? points : atWrites;
         }
         Collections.shuffle(atWrites, new Random(story.toString().hashCode()));
-        return Stream.concat(atWrites.stream(), points.stream()).limit(SAMPLE).toList();
+        return Stream.concat(atWrites.stream(), points.stream())
+                .limit(story.large() ? SAMPLE_OF_LARGE : SAMPLE)
+                .toList();
     }
 
     private static boolean founding(Story story) {

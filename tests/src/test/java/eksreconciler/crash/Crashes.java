@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,8 +36,11 @@ final class Crashes {
         /** It ends as it does when the same task is merely late and nothing fails, so the story depends on timing. */
         AS_IF_LATE,
         /** One of the story's own assertions, such as a count of calls, stopped it. Up to there it matches the clean run. */
-        CUT_SHORT
+        CUT_SHORT,
+        WRONG
     }
+
+    record Judgement(Verdict verdict, String detail) {}
 
     record Point(int index, Functions.Site site, Fault fault) {
         @Override
@@ -47,15 +51,18 @@ final class Crashes {
 
     private final Story story;
     private final List<Functions.Site> sites = new ArrayList<>();
-    private final boolean overTheWire;
+    private final Map<List<?>, Ending> lateEndings = new ConcurrentHashMap<>();
     private final Ending clean;
 
     Crashes(Story story) {
         this.story = story;
-        Ending direct = record(false);
-        // A few stories rest on the SDK's own retries.
-        overTheWire = direct.failure().isPresent();
-        clean = overTheWire ? record(true) : direct;
+        clean = story.tell(stack -> {
+            stack.functions.layer((site, call) -> {
+                sites.add(site);
+                return call.get();
+            });
+            watch(stack);
+        });
         if (clean.failure().isPresent()) {
             throw new AssertionError(
                     story + " fails with no fault at all", clean.failure().get());
@@ -88,15 +95,19 @@ final class Crashes {
         return points;
     }
 
-    Verdict judge(Point point) {
+    Judgement judge(Point point) {
         Ending ending = story.tell(stack -> {
-            stack.overTheWire(overTheWire);
             int[] calls = {0};
             stack.functions.layer((site, call) -> calls[0]++ == point.index()
                     ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS)
                     : call.get());
             watch(stack);
         });
+        Verdict verdict = verdict(point, ending);
+        return new Judgement(verdict, verdict == Verdict.SAME ? "" : "\n" + point + ": " + ending.apartFrom(clean));
+    }
+
+    private Verdict verdict(Point point, Ending ending) {
         if (ending.sameAs(clean)) {
             return Verdict.SAME;
         }
@@ -104,12 +115,7 @@ final class Crashes {
         if (!violated && lateEndings(point).anyMatch(ending::sameAs)) {
             return Verdict.AS_IF_LATE;
         }
-        if (!violated && ending.failure().isPresent() && ending.isStartOf(clean)) {
-            return Verdict.CUT_SHORT;
-        }
-        throw new AssertionError(
-                story + " with " + point + "\n ends " + ending + "\n, not " + clean,
-                ending.failure().orElse(null));
+        return !violated && ending.failure().isPresent() && ending.isStartOf(clean) ? Verdict.CUT_SHORT : Verdict.WRONG;
     }
 
     private Stream<Ending> lateEndings(Point point) {
@@ -119,22 +125,10 @@ final class Crashes {
                         point.site().function() == Functions.Name.TRIGGER || !time.equals(MemoryQueue.VISIBILITY))
                 .flatMap(time ->
                         Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
-                .map(delay -> story.tell(stack -> {
-                    stack.overTheWire(overTheWire);
-                    stack.functions.delay(number -> number == late ? delay : Functions.Delay.NONE);
-                }));
-    }
-
-    private Ending record(boolean wire) {
-        sites.clear();
-        return story.tell(stack -> {
-            stack.overTheWire(wire);
-            stack.functions.layer((site, call) -> {
-                sites.add(site);
-                return call.get();
-            });
-            watch(stack);
-        });
+                .map(delay -> lateEndings.computeIfAbsent(
+                        List.of(late, delay),
+                        any -> story.tell(stack ->
+                                stack.functions.delay(number -> number == late ? delay : Functions.Delay.NONE))));
     }
 
     /** The invariants that need no spec hold in every telling, whatever its timing. */

@@ -5,6 +5,7 @@ import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Reality;
 import eksreconciler.simulator.eks.Truth;
 import eksreconciler.simulator.wire.SdkJson;
+import eksreconciler.spec.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -62,11 +63,42 @@ record Ending(
 
     /** Whether all that happened also happened, in the same way, in a story that went further. */
     boolean isStartOf(Ending whole) {
-        List<String> unmatched = new ArrayList<>(whole.writes);
+
         List<String> ended = outcomes.stream()
                 .takeWhile(outcome -> !outcome.equals("RUNNING"))
                 .toList();
-        return writes.stream().allMatch(unmatched::remove) && Collections.indexOfSubList(whole.outcomes, ended) == 0;
+        return less(writes, whole.writes).isEmpty() && Collections.indexOfSubList(whole.outcomes, ended) == 0;
+    }
+
+    /** What this has more (+) and less (-) than the other, for a person to read. */
+    String apartFrom(Ending other) {
+        return Stream.of(
+                        less(lines(), other.lines()).stream().map("+ "::concat),
+                        less(other.lines(), lines()).stream().map("- "::concat),
+                        failure.stream().map(Ending::describe))
+                .flatMap(lines -> lines)
+                .collect(Collectors.joining("\n    ", "\n    ", "\n"));
+    }
+
+    private List<String> lines() {
+        return Stream.of(truth, writes, List.of("outcomes " + outcomes, "notified " + notified))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static String describe(Throwable failure) {
+        return Text.cut(failure.toString().replaceAll("\\s+", " "), 400)
+                + Stream.of(failure.getStackTrace())
+                        .filter(frame -> frame.getClassName().endsWith("Test"))
+                        .findFirst()
+                        .map(frame -> " at " + frame)
+                        .orElse("");
+    }
+
+    private static List<String> less(List<String> lines, List<String> others) {
+        List<String> left = new ArrayList<>(lines);
+        others.forEach(left::remove);
+        return left;
     }
 
     private static List<String> plain(Stream<String> lines) {

@@ -18,10 +18,15 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** One test method of a {@link Scenario}, to be told again. */
-record Story(Class<? extends Scenario> type, Method method) {
+record Story(Class<? extends Scenario> type, Method method, List<Object> arguments) {
     /** Every scenario in the checkout, in a fixed order. */
     static List<Story> all() throws IOException, ClassNotFoundException {
         List<Story> stories = new ArrayList<>();
@@ -35,9 +40,10 @@ record Story(Class<? extends Scenario> type, Method method) {
                 Class<?> type = Class.forName(folder + "." + file.replace(".java", ""));
                 if (Scenario.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                     Stream.of(type.getDeclaredMethods())
-                            .filter(method -> method.isAnnotationPresent(Test.class) && method.getParameterCount() == 0)
                             .sorted(Comparator.comparing(Method::getName))
-                            .forEach(method -> stories.add(new Story(type.asSubclass(Scenario.class), method)));
+                            .flatMap(method -> cases(method)
+                                    .map(arguments -> new Story(type.asSubclass(Scenario.class), method, arguments)))
+                            .forEach(stories::add);
                 }
             }
         }
@@ -50,6 +56,7 @@ record Story(Class<? extends Scenario> type, Method method) {
             Constructor<? extends Scenario> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
             Scenario scenario = constructor.newInstance();
+            scenario.stack.overTheWire(false);
             arrange.accept(scenario.stack);
             Optional<Throwable> failure = run(scenario);
             return Ending.of(scenario.stack, failure);
@@ -58,9 +65,29 @@ record Story(Class<? extends Scenario> type, Method method) {
         }
     }
 
+    /** Whether it has too many calls, or too many near twins, for a fault at each. */
+    boolean large() {
+        return !arguments.isEmpty()
+                || Stream.of(type, method)
+                        .anyMatch(element -> AnnotationSupport.findRepeatableAnnotations(element, Tag.class).stream()
+                                .anyMatch(tag -> tag.value().equals("large")));
+    }
+
     @Override
     public String toString() {
-        return type.getSimpleName() + "." + method.getName();
+        return type.getSimpleName() + "." + method.getName() + (arguments.isEmpty() ? "" : arguments);
+    }
+
+    /** The arguments of each run of a test method; none for any other method. */
+    private static Stream<List<Object>> cases(Method method) {
+        MethodSource source = method.getAnnotation(MethodSource.class);
+        if (source == null) {
+            return method.isAnnotationPresent(Test.class) ? Stream.of(List.of()) : Stream.empty();
+        }
+        Method factory = ReflectionSupport.findMethod(method.getDeclaringClass(), source.value()[0])
+                .orElseThrow();
+        return ((Stream<?>) ReflectionSupport.invokeMethod(factory, null))
+                .map(each -> List.of(((Arguments) each).get()));
     }
 
     private Optional<Throwable> run(Scenario scenario) throws IllegalAccessException {
@@ -69,7 +96,7 @@ record Story(Class<? extends Scenario> type, Method method) {
         try {
             for (Method step : Stream.concat(setUp, Stream.of(method)).toList()) {
                 step.setAccessible(true);
-                step.invoke(scenario);
+                step.invoke(scenario, step.equals(method) ? arguments.toArray() : new Object[0]);
             }
             return Optional.empty();
         } catch (InvocationTargetException e) {

@@ -37,19 +37,26 @@ public abstract class Scenario {
               subnets: [subnet-0a1b2c3d, subnet-0e4f5a6b]
             """;
 
+    /** Mutation testing runs each story many thousand times, so it goes without the SDK's HTTP layer and the audit. */
+    private static final boolean HURRIED = Boolean.getBoolean("scenario.hurried");
+
     public final Stack stack = new Stack(1);
     protected final Simulator eks = stack.simulator;
 
     protected final Audit audit = new Audit(stack);
 
     protected Scenario() {
-        stack.overTheWire(true);
+        stack.overTheWire(!HURRIED);
         eks.seedCluster(CLUSTER, "1.32", AuthenticationMode.API_AND_CONFIG_MAP);
     }
 
     @AfterEach
     void theTemplateAllowsEveryCallThatWasMade() {
-        assertThat(audit.denied()).as("calls that template.yaml does not allow").isEmpty();
+        if (!HURRIED) {
+            assertThat(audit.denied())
+                    .as("calls that template.yaml does not allow")
+                    .isEmpty();
+        }
     }
 
     /** Starts again from an empty cluster. */

@@ -1,6 +1,9 @@
 package eksreconciler.simulation.oracle;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.plan.Intent;
+import eksreconciler.run.port.Eks;
+import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Call;
@@ -25,6 +28,9 @@ public final class OperationRules implements Witness.Rules {
         Instant plannedAt;
         boolean open = true;
 
+        /** Each send was a delete of what an earlier delete had left DELETE_FAILED, so failing again leaves no trace. */
+        boolean traceless = true;
+
         Attempt(String cluster, String resource, Instant intendedAt) {
             this.cluster = cluster;
             this.resource = resource;
@@ -48,6 +54,16 @@ public final class OperationRules implements Witness.Rules {
         this.meddling = meddling;
         this.trace = trace;
         witness.tell(this);
+    }
+
+    @Override
+    public void calling(Functions.Site site) {
+        Attempt attempt = site.port() == Eks.class && site.writes()
+                ? attempts.get(site.arguments().get(1).toString())
+                : null;
+        if (attempt != null) {
+            attempt.traceless &= ((Intent) site.arguments().get(0)).call().deletes() && failedToDelete(attempt);
+        }
     }
 
     @Override
@@ -88,7 +104,9 @@ public final class OperationRules implements Witness.Rules {
                 () -> call.operation() + " landed on " + attempt.resource + " while the table held no such send");
         // If someone undoes a call before we look, nothing can show that it landed.
         Invariant.ONCE.require(
-                attempt.landings.size() == 1 || meddling.since(attempt.resource, attempt.intendedAt),
+                attempt.landings.size() == 1
+                        || attempt.traceless
+                        || meddling.since(attempt.resource, attempt.intendedAt),
                 () -> call.operation() + " landed twice on " + attempt.resource);
     }
 
@@ -108,6 +126,13 @@ public final class OperationRules implements Witness.Rules {
                 .toList();
     }
 
+    private boolean failedToDelete(Attempt attempt) {
+        return Reality.of(stack.simulator.truth(), attempt.cluster)
+                .find(attempt.resource)
+                .filter(thing -> thing.status().equals("DELETE_FAILED"))
+                .isPresent();
+    }
+
     private void close(Invocation by, String token, List<Witness.Edit> edits) {
         Attempt attempt = attempts.get(token);
         if (attempt == null) {
@@ -120,7 +145,10 @@ public final class OperationRules implements Witness.Rules {
                 .findFirst();
         trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " "
                 + problems.map(JsonNode::toString).orElse("unsent"));
-        if (attempt.landings.isEmpty() || meddling.since(attempt.resource, attempt.intendedAt)) {
+        // What was done to a cluster that is gone no longer matters.
+        if (attempt.landings.isEmpty()
+                || stack.simulator.truth().cluster(attempt.cluster).isEmpty()
+                || meddling.since(attempt.resource, attempt.intendedAt)) {
             return;
         }
         Call call = attempt.landings.get(0);
@@ -130,7 +158,7 @@ public final class OperationRules implements Witness.Rules {
                 .getValueForField("update", Update.class)
                 .flatMap(started -> stack.simulator.truth().update(attempt.cluster, started.id()));
         Invariant.ONCE.require(
-                !code.equals("Dropped") && !code.equals("NoAnswer"),
+                (!code.equals("Dropped") && !code.equals("NoAnswer")) || (attempt.traceless && failedToDelete(attempt)),
                 () -> what + " landed, and was closed as if it had not");
         // Left alone, the simulator does all that it has accepted, and shows it in time.
         Invariant.ONCE.require(

@@ -22,6 +22,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionResponse;
+import software.amazon.awssdk.services.eks.model.UpdateStatus;
 
 /** Holds a simulation to the invariants, by the simulator's truth and what people asked for. It never asks the planner. */
 public final class Oracle implements Witness.Rules {
@@ -37,7 +39,9 @@ public final class Oracle implements Witness.Rules {
     private final ConsentRules consent;
     private final Set<String> stored = new HashSet<>();
     private final Map<String, Set<Integer>> accepts = new HashMap<>();
-    private final Set<String> rolledByUs = new HashSet<>();
+    /** The id of our last roll, by the group's ARN. */
+    private final Map<String, String> rolledByUs = new HashMap<>();
+
     private final List<Instant> writes = new ArrayList<>();
     private Instant lastInput = Instant.MIN;
     private String lastOutcome = "";
@@ -138,8 +142,8 @@ public final class Oracle implements Witness.Rules {
                 writes.stream().filter(input::isBefore).count() <= MOST_WRITES_UNPROMPTED,
                 () -> "writes go on with no new input");
         Reality.of(stack.simulator).find(operations.resource(token)).ifPresent(thing -> {
-            if (call.operation().equals("UpdateNodegroupVersion")) {
-                rolledByUs.add(thing.arn());
+            if (call.response() instanceof UpdateNodegroupVersionResponse roll) {
+                rolledByUs.put(thing.arn(), roll.update().id());
             } else if (!consent.owns(thing)) {
                 rolledByUs.remove(thing.arn());
             }
@@ -188,6 +192,13 @@ public final class Oracle implements Witness.Rules {
         return differences;
     }
 
+    private boolean lastRollFailed(Thing group) {
+        return Optional.ofNullable(rolledByUs.get(group.arn()))
+                .flatMap(id -> stack.simulator.truth().update(Wish.NAME, id))
+                .filter(update -> update.status() == UpdateStatus.FAILED)
+                .isPresent();
+    }
+
     private Optional<String> difference(Wish wish, Thing thing, String clusterVersion) {
         Map<String, String> wanted = new TreeMap<>(wish.fields(Thing.declaredAs(thing.resource())));
         if (!wish.resources().containsKey(Thing.declaredAs(thing.resource()))) {
@@ -196,10 +207,10 @@ public final class Oracle implements Witness.Rules {
         if (!thing.status().equals("ACTIVE") && !thing.status().equals("DEGRADED")) {
             return Optional.of("is " + thing.status());
         }
-        if (rolledByUs.contains(thing.arn())
+        if (rolledByUs.containsKey(thing.arn())
                 && !meddling.ever(thing.resource())
-                && stack.simulator.hasMixedNodes(Wish.NAME, thing.name())) {
-            return Optional.of("has mixed nodes");
+                && (stack.simulator.hasMixedNodes(Wish.NAME, thing.name()) || lastRollFailed(thing))) {
+            return Optional.of("has not been rolled to the end");
         }
         // Nothing is ever rolled back, so a cluster that is ahead of its spec is as right as it can be.
         String version = wish.fields(Wish.CLUSTER).getOrDefault("version", "");
