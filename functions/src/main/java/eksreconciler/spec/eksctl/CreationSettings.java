@@ -74,8 +74,9 @@ final class CreationSettings {
     }
 
     private static Source remoteAccess(Section ssh) {
-        if (!ssh.takeFlag("allow").orElse(true) || !ssh.has("publicKeyName")) {
-            if (ssh.peek("allow").text().matches("(?i)true|yes|on")) {
+        Optional<Boolean> allow = ssh.takeFlag("allow");
+        if (!allow.orElse(true) || !ssh.has("publicKeyName")) {
+            if (allow.orElse(false)) {
                 ssh.ignore(
                         "allow",
                         " without publicKeyName, as no key is imported",

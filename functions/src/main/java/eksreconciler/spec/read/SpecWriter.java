@@ -34,8 +34,7 @@ public final class SpecWriter {
     /** Moves the fields on which all groups agree out of them. */
     private static ObjectNode takeShared(List<ObjectNode> groups) {
         ObjectNode shared = JsonNodeFactory.instance.objectNode();
-        for (Map.Entry<String, JsonNode> field :
-                List.copyOf(groups.get(0).deepCopy().properties())) {
+        for (Map.Entry<String, JsonNode> field : groups.get(0).deepCopy().properties()) {
             String key = field.getKey();
             if (!key.equals("name")
                     && !key.equals("rollAfter")
