@@ -55,21 +55,31 @@ final class Places {
             return finding;
         }
         boolean wholeCluster = field == null && resource != null && resource.is(ResourceKind.CLUSTER);
-        int line = nearest(
-                start,
-                wholeCluster ? "cluster" : Objects.requireNonNullElse(field, "").replaceAll("\\[(\\d+)]", ".$1"));
+        String key =
+                wholeCluster ? "cluster" : Objects.requireNonNullElse(field, "").replaceAll("\\[(\\d+)]", ".$1");
+        int line = nearest(start, key).line();
         return line > 0 ? finding.onLine(line) : finding;
     }
 
-    /** Keys may hold dots themselves, so the longest key that fits is taken. */
-    private static int nearest(Source node, String field) {
+    /** Whether the finding is about a value that its node group took from {@code nodegroupDefaults}. */
+    @SuppressWarnings("ReferenceEquality") // Merging shares the node, and a group may have an equal value of its own.
+    boolean isInherited(Finding finding) {
+        Source resource = resources.get(finding.resource());
+        String field = finding.field();
+        return resource != null
+                && field != null
+                && nearest(resource, field) == nearest(root.get("nodegroupDefaults"), field);
+    }
+
+    /** Keys may hold dots themselves, so the longest key that fits is taken. A known line is never given up. */
+    private static Source nearest(Source node, String field) {
         for (int end = field.length(); end > 0; end = field.lastIndexOf('.', end - 1)) {
             Source child = named(node, field.substring(0, end));
-            if (child.line() > 0) {
+            if (!child.isAbsent() && (child.line() > 0 || node.line() == 0)) {
                 return nearest(child, field.substring(Math.min(end + 1, field.length())));
             }
         }
-        return node.line();
+        return node;
     }
 
     private static Source named(Source node, String name) {

@@ -97,13 +97,17 @@ public final class SpecReader {
         Limits.checkSpec(compactBytes(spec), Defaults.MERGED);
 
         Places places = new Places(merged);
-        List<Finding> broken = SpecRules.check(spec, Suggestions::closest);
-        broken.stream()
+        List<Finding> broken = SpecRules.check(spec, Suggestions::closest).stream()
                 .filter(finding -> shape.sound() || !SpecRules.isAboutAbsence(finding))
                 .map(places::locate)
-                .forEach(findings::add);
+                .toList();
+        UnaryOperator<Finding> fold =
+                Repeats.folding(broken.stream().filter(places::isInherited).toList(), spec.id());
+        broken.stream().map(fold).forEach(findings::add);
         boolean plannable = sound && broken.stream().noneMatch(SpecRules::preventsPlanning);
-        return new ParsedSpec(plannable ? Optional.of(spec) : Optional.empty(), inFileOrder(findings), places::locate);
+        // An execution is sent the merged spec, so its warnings come back once for each group.
+        UnaryOperator<Finding> locate = finding -> fold.apply(places.locate(finding));
+        return new ParsedSpec(plannable ? Optional.of(spec) : Optional.empty(), inFileOrder(findings), locate);
     }
 
     private static int compactBytes(Object value) {

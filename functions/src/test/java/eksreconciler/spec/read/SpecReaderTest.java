@@ -12,6 +12,7 @@ import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ParsedSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.Spec;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -181,6 +182,40 @@ class SpecReaderTest {
                 Finding.error("ANY", ResourceId.parse(resource), "m", "f").at(field);
 
         assertThat(SpecReader.read(FULL).locate().apply(finding).line()).isEqualTo(line);
+    }
+
+    @Test
+    void reportsAMistakeInTheDefaultsOnceAndAGroupsOwnApart() {
+        String json = """
+                {'cluster': 'prod', 'nodegroupDefaults': {'labels': {'k8s.io/a': 'b'}}, 'nodegroups': [\
+                {'name': 'a'}, {'name': 'b', 'labels': {'c': 'd'}}, {'name': 'own', 'labels': {'k8s.io/a': 'b'}}]}""";
+
+        for (ParsedSpec parsed : List.of(SpecReader.read(json), fromTree(json))) {
+            assertThat(parsed.findings())
+                    .map(f -> f.resource() + " " + f.field())
+                    .containsExactly("cluster/prod nodegroupDefaults.labels.k8s.io/a", "nodegroup/own labels.k8s.io/a");
+            assertThat(parsed.findings().get(0).message()).endsWith("This applies to nodegroup/a, nodegroup/b.");
+        }
+    }
+
+    @Test
+    void blamesTheOnlyGroupThatADefaultDoesNotSuit() {
+        ParsedSpec parsed = SpecReader.read(
+                "{cluster: prod, nodegroupDefaults: {diskSize: 20}, nodegroups: [{name: a}, {name: b, launchTemplate: {name: t}}]}");
+
+        assertThat(only(parsed, "CONFLICTING_KEYS", "diskSize").resource()).hasToString("nodegroup/b");
+    }
+
+    @Test
+    void foldsAnExecutionsWarningsIntoTheOneThatTheFileGave() {
+        ParsedSpec file = SpecReader.read(
+                "cluster: prod\nnodegroupDefaults:\n  tags: {team: R&D}\nnodegroups: [{name: a}, {name: b}]");
+        Finding once = only(file, "UNUSUAL_TAG", "nodegroup/a, nodegroup/b");
+        ParsedSpec sent =
+                SpecReader.read(Json.MAPPER.<JsonNode>valueToTree(file.spec().orElseThrow()));
+
+        assertThat(once.line()).isEqualTo(3);
+        assertThat(sent.findings()).map(file.locate()).containsExactly(once, once);
     }
 
     @Test
