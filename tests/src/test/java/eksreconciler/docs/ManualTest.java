@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
     private static final Pattern YAML_BLOCK = Pattern.compile("```yaml\n(.*?)```", Pattern.DOTALL);
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
+    private static final Pattern LINK_OUT_OF_DOCS = Pattern.compile("]\\(\\.\\./([^)#]+)");
+    private static final Pattern INCLUDE = Pattern.compile("<include>(.*)</include>");
 
     @Test
     void everySpecInTheManualAndTheExamplesIsValid() throws IOException {
@@ -27,7 +30,7 @@ class ManualTest {
             specs.add(Files.readString(example));
         }
         for (Path page : pages()) {
-            YAML_BLOCK.matcher(Files.readString(page)).results().forEach(block -> specs.add(block.group(1)));
+            specs.addAll(found(YAML_BLOCK, page));
         }
 
         assertThat(specs)
@@ -42,12 +45,32 @@ class ManualTest {
     @Test
     void everyLinkLeadsToAFile() throws IOException {
         for (Path page : pages()) {
-            LINK.matcher(Files.readString(page))
-                    .results()
-                    .forEach(link -> assertThat(page.resolveSibling(link.group(1)))
-                            .as("in %s", page)
-                            .exists());
+            for (String link : found(LINK, page)) {
+                assertThat(page.resolveSibling(link)).as("in %s", page).exists();
+            }
         }
+    }
+
+    @Test
+    void theArchiveHoldsEveryFileThatTheDocsLinkTo() throws IOException {
+        List<PathMatcher> shipped = found(INCLUDE, Checkout.root().resolve("infra/release.xml")).stream()
+                .map(glob -> Checkout.root().getFileSystem().getPathMatcher("glob:" + glob))
+                .toList();
+        List<String> linked = new ArrayList<>();
+        for (Path page : files("docs", ".md")) {
+            linked.addAll(found(LINK_OUT_OF_DOCS, page));
+        }
+
+        assertThat(linked)
+                .isNotEmpty()
+                .allMatch(link -> shipped.stream().anyMatch(glob -> glob.matches(Path.of(link))));
+    }
+
+    private static List<String> found(Pattern pattern, Path file) throws IOException {
+        return pattern.matcher(Files.readString(file))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static List<Path> pages() throws IOException {
