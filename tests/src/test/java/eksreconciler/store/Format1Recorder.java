@@ -30,14 +30,16 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
 /**
  * Records {@link Format1}. A build never runs it: once a format is released, a fixture that no longer opens means that
- * the code must change.
+ * the code must change. It must be asked for twice, or running this package's tests would overwrite the fixture.
  *
- * <pre>mvn -Dquick -pl tests -am test -Dtest=Format1Recorder -Dsurefire.failIfNoSpecifiedTests=false</pre>
+ * <pre>mvn -Dquick -pl tests -am test -Dtest=Format1Recorder -Drecord=format-1 -Dsurefire.failIfNoSpecifiedTests=false</pre>
  */
+@EnabledIfSystemProperty(named = "record", matches = "format-1")
 class Format1Recorder {
     private static final String SPEC = """
             cluster: prod
