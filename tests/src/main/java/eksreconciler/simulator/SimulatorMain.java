@@ -3,19 +3,17 @@ package eksreconciler.simulator;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import eksreconciler.simulator.account.LocalStack;
-import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.simulator.wire.SimulatorServer;
 import java.io.IOException;
 import java.net.URI;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Serves the simulator on loopback, on the real clock and with short durations, until the process is stopped. */
 public final class SimulatorMain {
-    private static final String USAGE = "Usage: SimulatorMain --port N [--aws-endpoint URL]";
+    private static final String USAGE = "Usage: SimulatorMain --port N --aws-endpoint URL";
 
     private SimulatorMain() {}
 
@@ -40,21 +38,16 @@ public final class SimulatorMain {
         if (!port.matches("\\d{1,5}")) {
             throw new IllegalArgumentException("--port needs a port number");
         }
-        Optional<LocalStack> aws = Optional.ofNullable(options.get("--aws-endpoint"))
-                .map(URI::create)
-                .map(LocalStack::new);
-        Simulator simulator = new Simulator(
-                InstantSource.system(),
-                System.nanoTime(),
-                aws.map(LocalStack::account).orElseGet(MemoryAccount::permissive));
+        LocalStack aws = new LocalStack(URI.create(options.getOrDefault("--aws-endpoint", "")));
+        Simulator simulator = new Simulator(InstantSource.system(), System.nanoTime(), aws.account());
         for (Activity activity : Activity.values()) {
             simulator.setDuration(activity, activity.brief());
         }
-        aws.ifPresent(stack -> simulator.onEvent(stack::publish));
+        simulator.onEvent(aws::publish);
         SimulatorServer.start(
                 simulator,
                 Integer.parseInt(port),
-                accessKey -> aws.flatMap(stack -> stack.callerOf(accessKey)).orElse(Arns.DEFAULT_CALLER));
+                accessKey -> aws.callerOf(accessKey).orElse(Arns.DEFAULT_CALLER));
         return simulator;
     }
 

@@ -29,7 +29,6 @@ import software.amazon.awssdk.services.eks.model.AccessDeniedException;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.Taint;
 import software.amazon.awssdk.services.eks.model.TaintEffect;
-import software.amazon.awssdk.services.ssm.SsmClient;
 
 class WireTest extends SimulatorFixture {
     private static final URI NOWHERE = URI.create("http://eks.invalid");
@@ -101,23 +100,6 @@ class WireTest extends SimulatorFixture {
             assertThatThrownBy(() -> control.autoscale("prod", "absent", 1))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessageContaining("absent");
-        }
-    }
-
-    @Test
-    void serverPublishesAmiReleases() throws IOException {
-        try (SimulatorServer server = SimulatorServer.start(simulator, 0);
-                SsmClient ssm = configure(
-                        SsmClient.builder().httpClientBuilder(UrlConnectionHttpClient.builder()), server.endpoint())) {
-            SimulatorClient.connect(server.endpoint())
-                    .publishRelease("AL2023_x86_64_STANDARD", "1.32", "1.32.9-20260101");
-            String name =
-                    "/aws/service/eks/optimized-ami/1.32/amazon-linux-2023/x86_64/standard/recommended/release_version";
-            assertThat(ssm.getParameter(request -> request.name(name))
-                            .parameter()
-                            .value())
-                    .isEqualTo("1.32.9-20260101");
-            assertThat(seedGroup("a").releaseVersion()).isEqualTo("1.32.9-20260101");
         }
     }
 

@@ -2,18 +2,13 @@ package eksreconciler.simulator.account;
 
 import eksreconciler.simulator.eks.Refusals;
 import java.util.List;
-import java.util.stream.Stream;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplateVersionsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplateVersionsResponse;
-import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplatesRequest;
-import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplatesResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsResponse;
 import software.amazon.awssdk.services.ec2.model.Ec2Exception;
-import software.amazon.awssdk.services.ec2.model.Filter;
-import software.amazon.awssdk.services.ec2.model.LaunchTemplate;
 import software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 
@@ -30,6 +25,9 @@ public final class Ec2View implements Ec2Client {
     @Override
     public DescribeSubnetsResponse describeSubnets(DescribeSubnetsRequest request) {
         return reads.call("DescribeSubnets", request, () -> {
+            if (!request.filters().isEmpty()) {
+                throw new UnsupportedOperationException("Subnet filters are not simulated");
+            }
             List<String> missing = request.subnetIds().stream()
                     .filter(id -> account.subnet(id).isEmpty())
                     .toList();
@@ -42,29 +40,8 @@ public final class Ec2View implements Ec2Client {
                     .subnets(account.subnets().stream()
                             .filter(subnet -> request.subnetIds().isEmpty()
                                     || request.subnetIds().contains(subnet.id()))
-                            .filter(subnet -> request.filters().stream().allMatch(filter -> matches(filter, subnet)))
                             .map(Ec2View::describe)
                             .toList())
-                    .build();
-        });
-    }
-
-    @Override
-    public DescribeLaunchTemplatesResponse describeLaunchTemplates(DescribeLaunchTemplatesRequest request) {
-        return reads.call("DescribeLaunchTemplates", request, () -> {
-            if (!request.filters().isEmpty()) {
-                throw new UnsupportedOperationException("Launch template filters are not simulated");
-            }
-            List<String> named = Stream.concat(
-                            request.launchTemplateIds().stream(), request.launchTemplateNames().stream())
-                    .toList();
-            return DescribeLaunchTemplatesResponse.builder()
-                    .launchTemplates((named.isEmpty() ? account.templateNames() : named)
-                            .stream()
-                                    .map(template -> summarize(
-                                            template,
-                                            request.launchTemplateIds().contains(template)))
-                                    .toList())
                     .build();
         });
     }
@@ -91,16 +68,6 @@ public final class Ec2View implements Ec2Client {
                     .launchTemplateVersions(chosen.stream().map(this::describe).toList())
                     .build();
         });
-    }
-
-    private LaunchTemplate summarize(String template, boolean byId) {
-        List<Account.Template> versions = versions(template, byId);
-        return LaunchTemplate.builder()
-                .launchTemplateId(versions.get(0).id())
-                .launchTemplateName(versions.get(0).name())
-                .latestVersionNumber((long) versions.size())
-                .defaultVersionNumber(version(template, "$Default").version())
-                .build();
     }
 
     private LaunchTemplateVersion describe(Account.Template template) {
@@ -140,19 +107,6 @@ public final class Ec2View implements Ec2Client {
                 .orElseThrow(() -> error(
                         "InvalidLaunchTemplateId.VersionNotFound",
                         "Could not find launch template version " + version + " for template " + template));
-    }
-
-    private static boolean matches(Filter filter, Account.Subnet subnet) {
-        return filter.values()
-                .contains(
-                        switch (filter.name()) {
-                            case "subnet-id" -> subnet.id();
-                            case "vpc-id" -> subnet.vpcId();
-                            case "availability-zone" -> subnet.zone();
-                            default ->
-                                throw new UnsupportedOperationException(
-                                        "The filter " + filter.name() + " is not simulated");
-                        });
     }
 
     private static AwsServiceException error(String code, String message) {

@@ -23,7 +23,6 @@ public final class MemoryAccount implements Account {
     private final Map<String, Role> roles = new HashMap<>();
     private final Map<String, List<Template>> templates = new TreeMap<>();
     private final Map<String, Long> defaultVersions = new HashMap<>();
-    private boolean permissive;
     private int templatesMade;
 
     /** Holds two private {@link #SUBNETS}, {@link #CLUSTER_ROLE} and {@link #NODE_ROLE}. */
@@ -33,13 +32,6 @@ public final class MemoryAccount implements Account {
         account.addSubnet(new Subnet(SUBNETS.get(1), VPC, Arns.REGION + "b", 4_000, false));
         account.addRole(CLUSTER_ROLE, List.of("eks.amazonaws.com"));
         account.addRole(NODE_ROLE);
-        return account;
-    }
-
-    /** Every subnet and role that EKS asks about exists. */
-    public static MemoryAccount permissive() {
-        MemoryAccount account = standard();
-        account.permissive = true;
         return account;
     }
 
@@ -91,15 +83,12 @@ public final class MemoryAccount implements Account {
 
     @Override
     public synchronized Optional<Subnet> subnet(String id) {
-        if (permissive && !subnets.containsKey(id)) {
-            addSubnet(new Subnet(id, VPC, Arns.REGION + (char) ('a' + subnets.size() % 6), 4_000, false));
-        }
         return Optional.ofNullable(subnets.get(id));
     }
 
     @Override
     public synchronized boolean hasRole(String roleArn) {
-        return permissive || roles.containsKey(Arns.lastSegment(roleArn));
+        return roles.containsKey(Arns.lastSegment(roleArn));
     }
 
     @Override
@@ -131,10 +120,6 @@ public final class MemoryAccount implements Account {
                 .findFirst()
                 .map(List::copyOf)
                 .orElse(List.of());
-    }
-
-    synchronized List<String> templateNames() {
-        return List.copyOf(templates.keySet());
     }
 
     synchronized List<Subnet> subnets() {

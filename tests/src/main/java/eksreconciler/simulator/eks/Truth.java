@@ -1,7 +1,5 @@
 package eksreconciler.simulator.eks;
 
-import eksreconciler.simulator.Target;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -59,15 +57,6 @@ public final class Truth {
 
     public List<PodIdentityAssociation> podIdentityAssociations(String cluster) {
         return all(cluster, state -> state.associations.all());
-    }
-
-    /** The updates of a resource that exists, oldest first. */
-    public List<Update> updates(Target target) {
-        return all(
-                target.cluster(),
-                state -> state.updatesOf(target).all().stream()
-                        .sorted(Comparator.comparing(Update::createdAt))
-                        .toList());
     }
 
     /** Finds an update even if its resource is gone. */

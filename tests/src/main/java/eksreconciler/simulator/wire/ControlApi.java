@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /**
  * {@link Control} over HTTP: {@code POST /_simulator/blockRolls} with the arguments as a JSON array, such as
- * {@code ["prod", "workers"]}. Durations are seconds or ISO 8601. {@code GET} serves {@code health} and {@code journal}.
+ * {@code ["prod", "workers"]}. Durations are seconds or ISO 8601.
  */
 final class ControlApi {
     static final String PREFIX = "/_simulator/";
@@ -27,12 +27,6 @@ final class ControlApi {
     private ControlApi() {}
 
     static Reply handle(Control control, String verb, String name, byte[] body) {
-        if (name.equals("health")) {
-            return Reply.of(200, JSON.createObjectNode().put("status", "ok"));
-        }
-        if (name.equals("journal")) {
-            return Reply.of(200, JSON.valueToTree(control.journalEntries()));
-        }
         Optional<Method> method = Arrays.stream(Control.class.getMethods())
                 .filter(each -> each.getName().equals(name))
                 .findFirst();

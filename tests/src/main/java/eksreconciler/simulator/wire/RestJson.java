@@ -55,7 +55,7 @@ final class RestJson {
         }
     }
 
-    static ObjectNode parse(byte[] body) {
+    private static ObjectNode parse(byte[] body) {
         try {
             if ((body.length == 0 ? JSON.createObjectNode() : JSON.readTree(body)) instanceof ObjectNode object) {
                 return object;

@@ -16,12 +16,8 @@ import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
-/**
- * A simulator on a loopback port: EKS, the control API, and GetParameter, so that a client whose SSM endpoint is set
- * here sees the AMI releases that a test publishes.
- */
+/** A simulator on a loopback port: EKS and the control API. */
 public final class SimulatorServer implements AutoCloseable {
     private static final Pattern ACCESS_KEY = Pattern.compile("Credential=([^/]+)/");
 
@@ -72,8 +68,6 @@ public final class SimulatorServer implements AutoCloseable {
         Reply reply;
         try {
             reply = answer(exchange);
-        } catch (AwsServiceException e) {
-            reply = Reply.refusal(e);
         } catch (RuntimeException e) {
             System.getLogger("simulator").log(System.Logger.Level.ERROR, "The simulator failed", e);
             reply = Reply.refusal(Refusals.serverError("The simulator failed: " + e));
@@ -96,10 +90,6 @@ public final class SimulatorServer implements AutoCloseable {
         Matcher key = ACCESS_KEY.matcher(
                 Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""));
         String caller = key.find() ? callerOfAccessKey.apply(key.group(1)) : Arns.DEFAULT_CALLER;
-        if ("AmazonSSM.GetParameter".equals(exchange.getRequestHeaders().getFirst("X-Amz-Target"))) {
-            String name = RestJson.parse(body).path("Name").asText();
-            return Reply.of(200, SdkJson.write(simulator.ssm(caller).getParameter(request -> request.name(name))));
-        }
         return RestJson.handle(simulator.eks(caller), verb, uri, body);
     }
 }
