@@ -73,4 +73,49 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing; see docs/reliability.md. -->
+    <profile>
+      <id>mutants</id>
+      <properties>
+        <mutate>eksreconciler.plan.*,eksreconciler.kind.*,eksreconciler.run.*</mutate>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <crossModule>true</crossModule>
+              <targetClasses>${mutate}</targetClasses>
+              <targetTests>eksreconciler.scenario.*,eksreconciler.cli.*,eksreconciler.store.StoredFormatTest,eksreconciler.run.*,eksreconciler.plan.*</targetTests>
+              <additionalClasspathElements>${project.basedir}/../functions/target/test-classes</additionalClasspathElements>
+              <excludedGroups>large</excludedGroups>
+              <jvmArgs>-Dscenario.hurried=true,-Deksr.root=${project.basedir},-XX:+UseSerialGC,-XX:TieredStopAtLevel=1,-Xmn256m,-Xmx1g</jvmArgs>
+              <threads>2</threads>
+              <mutationThreshold>85</mutationThreshold>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

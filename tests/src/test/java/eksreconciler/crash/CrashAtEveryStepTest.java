@@ -47,6 +47,9 @@ class CrashAtEveryStepTest {
 
         if (IN_FULL.isPresent()) {
             System.out.println(story + " " + verdicts);
+            judgements.stream()
+                    .filter(each -> each.verdict() != Crashes.Verdict.SAME)
+                    .forEach(each -> System.out.print("  " + each.verdict() + " " + each.detail()));
         }
         assertThat(judgements.stream()
                         .filter(each -> founding(story)

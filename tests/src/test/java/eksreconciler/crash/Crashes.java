@@ -8,7 +8,6 @@ import eksreconciler.simulation.oracle.LeaseRules;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.OperationRules;
 import eksreconciler.simulation.oracle.Trace;
-import eksreconciler.simulation.oracle.Violation;
 import eksreconciler.simulation.oracle.Witness;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,10 +32,11 @@ final class Crashes {
     enum Verdict {
         /** The story's own assertions hold, and it ends as the clean run does. */
         SAME,
+        /** It ends as the clean run does, though a check on the way failed, such as a count of calls. */
+        SAME_END,
         /** It ends as it does when the same task is merely late and nothing fails, so the story depends on timing. */
         AS_IF_LATE,
-        /** One of the story's own assertions, such as a count of calls, stopped it. Up to there it matches the clean run. */
-        CUT_SHORT,
+
         WRONG
     }
 
@@ -56,7 +56,7 @@ final class Crashes {
 
     Crashes(Story story) {
         this.story = story;
-        clean = story.tell(stack -> {
+        clean = story.tell(false, stack -> {
             stack.functions.layer((site, call) -> {
                 sites.add(site);
                 return call.get();
@@ -96,26 +96,26 @@ final class Crashes {
     }
 
     Judgement judge(Point point) {
-        Ending ending = story.tell(stack -> {
+        Ending strict = crashed(point, false);
+        if (strict.sameAs(clean)) {
+            return new Judgement(Verdict.SAME, "");
+        }
+        Ending whole = strict.failure().isEmpty() || strict.violated() ? strict : crashed(point, true);
+        if (whole.sameAs(clean)) {
+            return new Judgement(Verdict.SAME_END, point + ": " + strict.apartFrom(clean));
+        }
+        boolean late = !whole.violated() && lateEndings(point).anyMatch(whole::sameAs);
+        return new Judgement(late ? Verdict.AS_IF_LATE : Verdict.WRONG, point + ": " + whole.apartFrom(clean));
+    }
+
+    private Ending crashed(Point point, boolean toTheEnd) {
+        return story.tell(toTheEnd, stack -> {
             int[] calls = {0};
             stack.functions.layer((site, call) -> calls[0]++ == point.index()
                     ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS)
                     : call.get());
             watch(stack);
         });
-        Verdict verdict = verdict(point, ending);
-        return new Judgement(verdict, verdict == Verdict.SAME ? "" : "\n" + point + ": " + ending.apartFrom(clean));
-    }
-
-    private Verdict verdict(Point point, Ending ending) {
-        if (ending.sameAs(clean)) {
-            return Verdict.SAME;
-        }
-        boolean violated = ending.failure().filter(Violation.class::isInstance).isPresent();
-        if (!violated && lateEndings(point).anyMatch(ending::sameAs)) {
-            return Verdict.AS_IF_LATE;
-        }
-        return !violated && ending.failure().isPresent() && ending.isStartOf(clean) ? Verdict.CUT_SHORT : Verdict.WRONG;
     }
 
     private Stream<Ending> lateEndings(Point point) {
@@ -127,8 +127,10 @@ final class Crashes {
                         Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
                 .map(delay -> lateEndings.computeIfAbsent(
                         List.of(late, delay),
-                        any -> story.tell(stack ->
-                                stack.functions.delay(number -> number == late ? delay : Functions.Delay.NONE))));
+                        any -> story.tell(
+                                true,
+                                stack -> stack.functions.delay(
+                                        number -> number == late ? delay : Functions.Delay.NONE))));
     }
 
     /** The invariants that need no spec hold in every telling, whatever its timing. */

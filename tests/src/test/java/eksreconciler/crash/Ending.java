@@ -3,11 +3,11 @@ package eksreconciler.crash;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Reality;
+import eksreconciler.simulation.oracle.Violation;
 import eksreconciler.simulator.eks.Truth;
 import eksreconciler.simulator.wire.SdkJson;
 import eksreconciler.spec.Text;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,13 +61,8 @@ record Ending(
                 && failure.isPresent() == other.failure.isPresent();
     }
 
-    /** Whether all that happened also happened, in the same way, in a story that went further. */
-    boolean isStartOf(Ending whole) {
-
-        List<String> ended = outcomes.stream()
-                .takeWhile(outcome -> !outcome.equals("RUNNING"))
-                .toList();
-        return less(writes, whole.writes).isEmpty() && Collections.indexOfSubList(whole.outcomes, ended) == 0;
+    boolean violated() {
+        return failure.filter(Violation.class::isInstance).isPresent();
     }
 
     /** What this has more (+) and less (-) than the other, for a person to read. */

@@ -50,13 +50,16 @@ record Story(Class<? extends Scenario> type, Method method, List<Object> argumen
         return stories;
     }
 
-    /** Tells it on a new stack, which {@code arrange} gets first. */
-    Ending tell(Consumer<Stack> arrange) {
+    /** Tells it on a new stack, which {@code arrange} gets first. Told {@code toTheEnd}, a failed check does not stop it. */
+    Ending tell(boolean toTheEnd, Consumer<Stack> arrange) {
         try {
             Constructor<? extends Scenario> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
             Scenario scenario = constructor.newInstance();
             scenario.stack.overTheWire(false);
+            if (toTheEnd) {
+                scenario.carryOnAfterFailedChecks();
+            }
             arrange.accept(scenario.stack);
             Optional<Throwable> failure = run(scenario);
             return Ending.of(scenario.stack, failure);

@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.plan.Installation;
 import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;

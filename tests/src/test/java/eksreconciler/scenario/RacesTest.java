@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.run.ApplyTask;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Table;

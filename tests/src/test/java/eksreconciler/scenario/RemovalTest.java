@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.simulator.Arns;

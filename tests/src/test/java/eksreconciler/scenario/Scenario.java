@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.permissions.Audit;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
@@ -28,7 +26,7 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
  * A story told against the in-process stack. The cluster "prod" exists, on 1.32. A test method must build all else that
  * it needs, since other suites run these methods again under faults.
  */
-public abstract class Scenario {
+public abstract class Scenario extends Checks {
     protected static final String CLUSTER = "prod";
     protected static final String HEAD = """
             cluster: prod

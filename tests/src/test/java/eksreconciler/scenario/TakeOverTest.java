@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.plan.Installation;
 import eksreconciler.plan.live.Field;
 import eksreconciler.run.Settings;

@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.run.result.Outcome;
 import java.util.List;
 import org.junit.jupiter.api.Test;

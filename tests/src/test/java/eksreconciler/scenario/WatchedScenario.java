@@ -1,7 +1,5 @@
 package eksreconciler.scenario;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import eksreconciler.run.state.HistoryEntry;
 import eksreconciler.runner.Stack;
 import java.time.Duration;
