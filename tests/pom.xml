@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>eksreconciler</groupId>
+      <artifactId>functions</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>eksreconciler</groupId>
       <artifactId>cli</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -80,6 +85,7 @@
       <id>mutants</id>
       <properties>
         <mutate>eksreconciler.plan.*,eksreconciler.kind.*,eksreconciler.run.*</mutate>
+        <killers>eksreconciler.scenario.*,eksreconciler.plan.*,eksreconciler.kind.*,eksreconciler.run.*</killers>
       </properties>
       <build>
         <plugins>
@@ -105,9 +111,14 @@
             <configuration>
               <crossModule>true</crossModule>
               <targetClasses>${mutate}</targetClasses>
-              <targetTests>eksreconciler.scenario.*,eksreconciler.cli.*,eksreconciler.store.StoredFormatTest,eksreconciler.run.*,eksreconciler.plan.*</targetTests>
+              <targetTests>${killers}</targetTests>
               <additionalClasspathElements>${project.basedir}/../functions/target/test-classes</additionalClasspathElements>
+              <!-- These take long, and repeat what other tests check. -->
+              <excludedTestClasses>*QuirksTest*,*QuirkyEksTest*,*FuzzTest</excludedTestClasses>
               <excludedGroups>large</excludedGroups>
+              <classpathDependencyExcludes>net.jqwik:jqwik-engine</classpathDependencyExcludes>
+              <!-- A time-out counts as a kill, so a cold JVM must not cause one. -->
+              <timeoutConstant>8000</timeoutConstant>
               <jvmArgs>-Dscenario.hurried=true,-Deksr.root=${project.basedir},-XX:+UseSerialGC,-XX:TieredStopAtLevel=1,-Xmn256m,-Xmx1g</jvmArgs>
               <threads>2</threads>
               <mutationThreshold>85</mutationThreshold>

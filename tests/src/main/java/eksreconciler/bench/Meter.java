@@ -100,12 +100,14 @@ final class Meter {
         allocated = THREAD.getCurrentThreadAllocatedBytes();
         long firstAllocated = allocated;
         long cpu = THREAD.getCurrentThreadCpuTime();
-        stack.until(() -> {
-            long now = THREAD.getCurrentThreadAllocatedBytes();
-            stepBytes = Math.max(stepBytes, now - allocated);
-            allocated = now;
-            return done.getAsBoolean();
-        });
+        stack.until(
+                () -> {
+                    long now = THREAD.getCurrentThreadAllocatedBytes();
+                    stepBytes = Math.max(stepBytes, now - allocated);
+                    allocated = now;
+                    return done.getAsBoolean();
+                },
+                Duration.ofDays(30));
         Duration used = Duration.ofNanos(THREAD.getCurrentThreadCpuTime() - cpu);
         List<Execution> executions =
                 stack.workflow.all().stream().skip(earlier.size()).toList();

@@ -41,7 +41,7 @@ public final class Stack {
     public static final Installation INSTALLATION = new Installation("reconciler-table", List.of("*"), List.of("*"));
     public static final String SCHEDULED_EVENT =
             "{\"source\": \"aws.events\", \"detail-type\": \"Scheduled Event\", \"detail\": {}}";
-    private static final Duration LONGEST_RUN = Duration.ofDays(30);
+    private static final Duration LONGEST_RUN = Duration.ofHours(8);
     private static final Planner PLANNER = Wiring.planner();
 
     public record Notification(Instant at, String subject, String text, JsonNode json) {
@@ -147,7 +147,11 @@ public final class Stack {
     }
 
     public void until(BooleanSupplier condition) {
-        if (!scheduler.runUntil(condition, LONGEST_RUN)) {
+        until(condition, LONGEST_RUN);
+    }
+
+    public void until(BooleanSupplier condition, Duration limit) {
+        if (!scheduler.runUntil(condition, limit)) {
             throw new AssertionError("Still waiting at " + scheduler.instant());
         }
     }

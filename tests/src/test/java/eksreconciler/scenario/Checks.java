@@ -1,25 +1,87 @@
 package eksreconciler.scenario;
 
-import org.assertj.core.api.Assert;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.assertj.core.api.AbstractBooleanAssert;
+import org.assertj.core.api.AbstractDurationAssert;
+import org.assertj.core.api.AbstractInstantAssert;
+import org.assertj.core.api.AbstractIntegerAssert;
+import org.assertj.core.api.AbstractLongAssert;
+import org.assertj.core.api.AbstractStringAssert;
+import org.assertj.core.api.Assertions;
+import org.assertj.core.api.IterableAssert;
+import org.assertj.core.api.ListAssert;
+import org.assertj.core.api.MapAssert;
+import org.assertj.core.api.ObjectAssert;
+import org.assertj.core.api.OptionalAssert;
 import org.assertj.core.api.SoftAssertions;
 
-/** A story's {@code assertThat}. It fails at once as usual, unless the story is to be heard to its end. */
-public abstract class Checks extends SoftAssertions {
-    private boolean lenient;
+/**
+ * A story's {@code assertThat}. It fails at once as usual, unless the story is to be heard to its end. Extending
+ * SoftAssertions would be shorter, but JUnit would then search its many methods for every test.
+ */
+public abstract class Checks {
+    private SoftAssertions lenient;
 
     public void carryOnAfterFailedChecks() {
-        lenient = true;
+        lenient = new SoftAssertions();
     }
 
-    @Override
-    public <SELF extends Assert<? extends SELF, ? extends ACTUAL>, ACTUAL> SELF proxy(
-            Class<SELF> assertClass, Class<ACTUAL> actualClass, ACTUAL actual) {
-        try {
-            return lenient
-                    ? super.proxy(assertClass, actualClass, actual)
-                    : assertClass.getConstructor(actualClass).newInstance(actual);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("AssertJ has no such assertion", e);
-        }
+    protected AbstractStringAssert<?> assertThat(String actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected AbstractBooleanAssert<?> assertThat(Boolean actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected AbstractBooleanAssert<?> assertThat(boolean actual) {
+        return assertThat(Boolean.valueOf(actual));
+    }
+
+    protected AbstractIntegerAssert<?> assertThat(int actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected AbstractLongAssert<?> assertThat(long actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected AbstractInstantAssert<?> assertThat(Instant actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected AbstractDurationAssert<?> assertThat(Duration actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected <T> ListAssert<T> assertThat(List<? extends T> actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected <T> ListAssert<T> assertThat(Stream<? extends T> actual) {
+        return assertThat(actual.toList());
+    }
+
+    protected <T> IterableAssert<T> assertThat(Iterable<? extends T> actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected <K, V> MapAssert<K, V> assertThat(Map<K, V> actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected <T> OptionalAssert<T> assertThat(Optional<T> actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
+    }
+
+    protected <T> ObjectAssert<T> assertThat(T actual) {
+        return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
     }
 }

@@ -165,4 +165,16 @@ class CorrectionsTest extends Scenario {
         stack.sweep();
         assertThat(stack.workflow.all()).containsExactly(run);
     }
+
+    @Test
+    void aSecondDeleteInDoubtThatFailsLikeTheFirstIsNotSentAgain() {
+        converge("nodegroups: [{name: a}]");
+        eks.setDuration(Activity.NODEGROUP_DELETE, Duration.ofSeconds(20));
+        eks.blockDeletion(CLUSTER, "a", "sg-0123");
+        apply("", "delete:nodegroup/a");
+        eks.disturb(Disturbance.LOST_REPLY, "DeleteNodegroup", 1);
+
+        assertThat(errors(reconcile())).containsExactly("DELETE_FAILED nodegroup/a");
+        assertThat(landed(DeleteNodegroupRequest.class)).hasSize(2);
+    }
 }

@@ -255,6 +255,21 @@ class RacesTest extends Scenario {
                 .contains("has format 2");
     }
 
+    @Test
+    void anApprovalOfAnEarlierGenerationIsNotRevivedByAReconcile() {
+        converge("addons: [{name: vpc-cni}]");
+        once("Apply", "Eks.send", (site, call) -> {
+            throw new Functions.Killed();
+        });
+        start("", "release:addon/vpc-cni");
+        pass(Duration.ofSeconds(5));
+        start("", "delete:addon/vpc-cni");
+        pass(Duration.ofSeconds(5));
+
+        assertThat(reconcile().outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(eks.truth().addon(CLUSTER, "vpc-cni")).isEmpty();
+    }
+
     private void rollsOnceDespite(String task, String site, Fault fault, Quirk... quirks) {
         eks.setQuirks(Set.of(quirks));
         Execution run = startRoll();

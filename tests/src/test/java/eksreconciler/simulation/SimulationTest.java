@@ -46,6 +46,17 @@ class SimulationTest {
     }
 
     @Test
+    void aReconcileDoesNotReviveTheApprovalOfAnEarlierGeneration() {
+        assertThat(Simulation.run(107_193, false).violation()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {65_216, 107_734, 112_695})
+    void aSecondDeleteInDoubtIsWatched(long seed) {
+        assertThat(Simulation.run(seed, false).violation()).isEmpty();
+    }
+
+    @Test
     void aSeedReplaysExactly() {
         for (long seed = 1; seed <= 10; seed++) {
             Simulation.Report first = Simulation.run(seed, true);

@@ -1,7 +1,5 @@
 package eksreconciler.store;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Installation;
 import eksreconciler.plan.Intent;

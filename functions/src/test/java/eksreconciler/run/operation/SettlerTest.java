@@ -1,0 +1,176 @@
+package eksreconciler.run.operation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import eksreconciler.plan.Action;
+import eksreconciler.plan.Call;
+import eksreconciler.plan.Change;
+import eksreconciler.plan.Intent;
+import eksreconciler.plan.Landed;
+import eksreconciler.plan.Operation;
+import eksreconciler.plan.ResourceRecord;
+import eksreconciler.plan.Risk;
+import eksreconciler.plan.Setback;
+import eksreconciler.run.Ports;
+import eksreconciler.run.Settings;
+import eksreconciler.run.port.Table;
+import eksreconciler.run.state.HistoryEntry;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.run.state.Slot;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a record remembers of how its operations ended. */
+class SettlerTest {
+    private static final Intent ROLL = Staged.intent(Action.ROLL, Call.UpdateNodegroupVersion, "{}");
+    private static final Change LABEL = new Change("labels.team", "old", "new", Risk.NONE);
+
+    private final Staged eks = new Staged();
+    private final Ports ports = new Ports(
+            null,
+            Settings.of(Staged.US),
+            eks,
+            null,
+            Table.EMPTY,
+            null,
+            null,
+            null,
+            null,
+            InstantSource.fixed(Staged.NOW),
+            () -> "revision",
+            Runnable::run);
+    private final Ledger ledger = ports.load("prod");
+
+    @Test
+    void beingTurnedAwayBacksOffAndCostsNoAttemptUntilItGoesOnForTooLong() {
+        List<Long> waits = new ArrayList<>();
+        for (int times = 1; times <= 30; times++) {
+            Settler.Round round = settle(refused(429));
+            assertThat(round.history()).isEmpty();
+            assertThat(round.eventful()).isTrue();
+            waits.add(
+                    Duration.between(Staged.NOW, record().attempts().deferral().until())
+                            .toSeconds());
+        }
+        assertThat(waits).startsWith(7L, 15L, 30L, 60L, 120L, 120L);
+        assertThat(record().attempts().setbacks()).isEmpty();
+
+        assertThat(settle(refused(429)).history()).hasSize(1);
+        assertThat(setback().retryAt()).isNull();
+    }
+
+    @Test
+    void aPassingFailureGetsFourQuickTriesAndThenSlowOnes() {
+        List<String> tries = new ArrayList<>();
+        for (int times = 1; times <= 6; times++) {
+            settle(refused(404));
+            tries.add(setback().attempts() + "/" + setback().slowRetries() + " "
+                    + (setback().retryAt() == null
+                            ? "later"
+                            : Duration.between(Staged.NOW, setback().retryAt()).toSeconds()));
+        }
+
+        assertThat(tries).containsExactly("1/0 30", "2/0 60", "3/0 120", "4/0 later", "1/1 30", "2/1 60");
+        assertThat(setback().slowlyRetried()).isTrue();
+    }
+
+    @Test
+    void aPersonsNewRequestStartsTheCountAgain() {
+        settle(refused(404));
+        settle(refused(404).joinedBy("another round"));
+
+        assertThat(setback().attempts()).isOne();
+    }
+
+    @Test
+    void whatNeedsAPersonIsNeverRetried() {
+        settle(refused(403));
+
+        assertThat(setback().retryAt()).isNull();
+        assertThat(setback().slowlyRetried()).isFalse();
+        assertThat(record().attempts().partial()).isFalse();
+        assertThat(record().arn()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UpdateNodegroupVersion, true", "UpdateAddon, true", "UpdateNodegroupConfig, false"})
+    void someUpdatesThatFailLeaveTheResourceHalfChanged(Call call, boolean partial) {
+        eks.addUpdate("id", "any", "Failed");
+
+        Settler.Round round = settle(started(Staged.intent(Action.UPDATE, call, "{}")));
+
+        assertThat(record().attempts().partial()).isEqualTo(partial);
+        assertThat(record().landed().reference()).isEqualTo("id");
+        assertThat(round.history()).extracting(HistoryEntry::updateId).containsExactly("id");
+    }
+
+    @Test
+    void anAdoptionThatDidNotTakeMakesNothingOurs() {
+        eks.group = Staged.group("ACTIVE");
+        Operation adopt = Staged.unsent(Staged.intent(Action.ADOPT, Call.TagResource, "{}", LABEL), 1);
+
+        settle(adopt.started(new Operation.Start(Staged.NOW.minusSeconds(121), null, null)));
+
+        assertThat(record().arn()).isNull();
+    }
+
+    @Test
+    void aDeleteIsRememberedByItsArnAndACreateWithoutItsFields() {
+        settle(started(Staged.intent(Action.DELETE, Call.DeleteNodegroup, "{}")));
+        assertThat(record().landed()).isEqualTo(new Landed("run", Staged.NOW, Staged.ARN, true, List.of()));
+
+        eks.group = Staged.group("ACTIVE ours");
+        Settler.Round round = settle(Staged.unsent(Staged.intent(Action.CREATE, Call.CreateNodegroup, "{}", LABEL), 1)
+                .sending(Staged.NOW));
+        assertThat(record().landed()).isEqualTo(new Landed("run", Staged.NOW, Staged.ARN, false, List.of()));
+        assertThat(round.history().get(0).updateId()).isNull();
+    }
+
+    @Test
+    void aLapsedOperationIsNewsAndOneThatRunsIsNot() {
+        eks.addUpdate("id", "any", "InProgress");
+
+        assertThat(settle(started(ROLL)).eventful()).isFalse();
+        assertThat(settle(Staged.unsent(ROLL, 1)).eventful()).isTrue();
+    }
+
+    @Test
+    void droppingAnOperationIsInTheHistoryOnlyIfItWasSent() {
+        Slot<HistoryEntry> entry = new Slot<>("history#00" + Staged.NOW.toEpochMilli() + "#token", HistoryEntry.class);
+        for (Operation lapsed :
+                List.of(Staged.unsent(ROLL, 1), Staged.unsent(ROLL, 1).sending(Staged.NOW))) {
+            settle(lapsed);
+            Intents.drop(ledger, record(), Staged.NOW);
+
+            assertThat(record().operation()).isNull();
+            assertThat(ledger.get(entry).isPresent())
+                    .isEqualTo(lapsed.progress().deadline() != null);
+        }
+    }
+
+    private static Operation refused(int status) {
+        return Staged.unsent(ROLL, 1).sending(Staged.NOW).refused(new Operation.Refusal(status, Staged.problem("No")));
+    }
+
+    private static Operation started(Intent intent) {
+        return Staged.unsent(intent, 1).started(new Operation.Start(Staged.NOW, "id", null));
+    }
+
+    private Settler.Round settle(Operation operation) {
+        ledger.put(record().with(operation));
+        return Settler.settle(ports, ledger, "run", open -> true, () -> {});
+    }
+
+    private ResourceRecord record() {
+        return ledger.get(Slot.of(Staged.GROUP)).orElse(ResourceRecord.blank(Staged.GROUP, Staged.GROUP));
+    }
+
+    private Setback setback() {
+        return record().attempts().setback(Action.ROLL).orElseThrow();
+    }
+}
