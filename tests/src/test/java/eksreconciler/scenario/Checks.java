@@ -53,6 +53,10 @@ public abstract class Checks {
         return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
     }
 
+    protected AbstractLongAssert<?> assertThat(Long actual) {
+        return assertThat(actual.longValue());
+    }
+
     protected AbstractInstantAssert<?> assertThat(Instant actual) {
         return lenient == null ? Assertions.assertThat(actual) : lenient.assertThat(actual);
     }

@@ -3,6 +3,7 @@ package eksreconciler.cli.export;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.ResourceKind;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.services.eks.EksClient;
@@ -17,7 +18,7 @@ record CloudFormationOwners(EksClient eks, String cluster) {
                 .map(name -> "The CloudFormation stack " + name);
         // eksctl makes clusters and node groups through stacks, which do not always leave their own tags.
         boolean eksctl = tags.containsKey("alpha.eksctl.io/nodegroup-name")
-                || (live.id().name().equals(cluster) && tags.containsKey("alpha.eksctl.io/cluster-name"));
+                || (live.id().is(ResourceKind.CLUSTER) && tags.containsKey("alpha.eksctl.io/cluster-name"));
         return stack.or(() ->
                         Optional.of("One of eksctl's CloudFormation stacks").filter(any -> eksctl))
                 .map(owner -> Finding.warning(

@@ -63,8 +63,8 @@ public final class Ledger {
     private final SortedMap<String, Optional<?>> values = new TreeMap<>();
     private final Map<String, Table.Write> staged = new LinkedHashMap<>();
     private final Set<String> fences = new LinkedHashSet<>();
-    private final Map<Table.Item, Object> decoded = new HashMap<>();
-    private Map<Table.Item, Object> decodedEarlier = Map.of();
+    private final Map<String, Object> decoded = new HashMap<>();
+    private Map<String, Object> decodedEarlier = Map.of();
     private Runnable beforeCommit = () -> {};
     private boolean loaded;
 
@@ -245,8 +245,9 @@ public final class Ledger {
     }
 
     private Object decode(Table.Item item, Class<?> type) {
-        Object value = Objects.requireNonNullElseGet(decodedEarlier.get(item), () -> Json.read(item.body(), type));
-        decoded.put(item, value);
+        String version = item.key() + " " + item.revision();
+        Object value = Objects.requireNonNullElseGet(decodedEarlier.get(version), () -> Json.read(item.body(), type));
+        decoded.put(version, value);
         return value;
     }
 

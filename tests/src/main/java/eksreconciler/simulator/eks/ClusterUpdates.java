@@ -65,6 +65,7 @@ record ClusterUpdates(Cloud cloud) {
         ClusterState.Upgrade last = state.lastUpgrade;
         boolean rollback = last != null
                 && last.from().equals(to)
+                && minor(to) == minor(from) - 1
                 && last.ended().plus(ROLLBACK_WINDOW).isAfter(cloud.now());
         require(
                 rollback || minor(to) == minor(from) + 1,
