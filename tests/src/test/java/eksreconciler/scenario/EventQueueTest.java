@@ -7,14 +7,13 @@ import eksreconciler.run.result.Outcome;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
 import eksreconciler.simulator.Activity;
-import eksreconciler.spec.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.EksException;
@@ -125,14 +124,13 @@ class EventQueueTest extends WatchedScenario {
             }
             return call.get();
         });
-        Map<String, String> batch = new TreeMap<>(
-                Map.of("1", ABOUT.formatted("other"), "2", ABOUT.formatted(CLUSTER), "3", ABOUT.formatted("other")));
+        List<String> replies = new ArrayList<>();
+        stack.functions.onReply((invocation, reply) -> replies.add(reply.payload()));
 
-        assertThat(stack.functions
-                        .invoke(Functions.Name.TRIGGER, Json.write(batch))
-                        .payload())
-                .isEqualTo("[\"1\",\"3\"]");
+        Stream.of("other", CLUSTER, "other").map(ABOUT::formatted).forEach(stack.queue::send);
         settle();
+
+        assertThat(replies.get(0)).contains("message-1", "message-3").doesNotContain("message-2");
         assertThat(team()).isEqualTo("data");
     }
 
