@@ -85,7 +85,6 @@
       <id>mutants</id>
       <properties>
         <mutate>eksreconciler.plan.*,eksreconciler.kind.*,eksreconciler.run.*</mutate>
-        <killers>eksreconciler.scenario.*,eksreconciler.plan.*,eksreconciler.kind.*,eksreconciler.run.*</killers>
       </properties>
       <build>
         <plugins>
@@ -111,10 +110,25 @@
             <configuration>
               <crossModule>true</crossModule>
               <targetClasses>${mutate}</targetClasses>
-              <targetTests>${killers}</targetTests>
+              <!-- A surviving mutant runs every test that reaches it, so of the scenarios only those about runs take part. -->
+              <targetTests>
+                <test>eksreconciler.plan.*</test>
+                <test>eksreconciler.kind.*</test>
+                <test>eksreconciler.run.*</test>
+                <test>eksreconciler.scenario.EventQueueTest</test>
+                <test>eksreconciler.scenario.ExpectedPlanTest</test>
+                <test>eksreconciler.scenario.FoundingCasesTest</test>
+                <test>eksreconciler.scenario.NotificationTest</test>
+                <test>eksreconciler.scenario.PauseAndStopTest</test>
+                <test>eksreconciler.scenario.RacesTest</test>
+                <test>eksreconciler.scenario.RestraintTest</test>
+                <test>eksreconciler.scenario.SweepTest</test>
+                <test>eksreconciler.scenario.TakeOverTest</test>
+                <test>eksreconciler.scenario.WindowAndPatchTest</test>
+                <test>eksreconciler.scenario.CorrectionsTest</test>
+              </targetTests>
               <additionalClasspathElements>${project.basedir}/../functions/target/test-classes</additionalClasspathElements>
-              <!-- These take long, and repeat what other tests check. -->
-              <excludedTestClasses>*QuirksTest*,*QuirkyEksTest*,*FuzzTest</excludedTestClasses>
+              <excludedTestClasses>*FuzzTest</excludedTestClasses>
               <excludedGroups>large</excludedGroups>
               <classpathDependencyExcludes>net.jqwik:jqwik-engine</classpathDependencyExcludes>
               <!-- A time-out counts as a kill, so a cold JVM must not cause one. -->
