@@ -72,20 +72,7 @@ final class Forecast {
         // Tagging heals nothing: what failed before it was adopted has still failed.
         boolean heals = live.busy() || (live.failed() && intent.call().startsUpdate());
         readings.put(
-                record.id(),
-                gone
-                        ? Optional.empty()
-                        : Optional.of(
-                                heals
-                                        ? settled(live, fields)
-                                        : new Live(
-                                                live.id(),
-                                                live.arn(),
-                                                live.status(),
-                                                live.createdAt(),
-                                                fields,
-                                                live.issues(),
-                                                live.sizesUnsure())));
+                record.id(), gone ? Optional.empty() : Optional.of(heals ? settled(live, fields) : live.with(fields)));
         records.put(record.id(), record.succeeded(intent, live.arn(), before.now()));
         consent = consent.fulfilled(intent);
     }

@@ -29,6 +29,12 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
         return (!current.automatic() || run.equals(current.id())) && deniedBy(reading, world.now());
     }
 
+    /** The resource as this call left it, if the reading may be from before. */
+    Optional<Live> behind(Optional<Live> reading, Instant now) {
+        return reading.filter(live -> !deleted && deniedBy(reading, now))
+                .map(live -> live.with(Change.apply(changes, live.fields())));
+    }
+
     /** Whether the reading may be from before this call. */
     boolean deniedBy(Optional<Live> reading, Instant now) {
         if (!now.isBefore(at.plus(READ_LAG))) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * All that the planner may know.
@@ -75,6 +76,22 @@ public record World(
                         .filter(request ->
                                 request.offered().stream().anyMatch(offer -> offer.covers(consent.approval(need))))
                         .isPresent();
+    }
+
+    /** As it is if each call in doubt has landed, and each reading that denies our last call is stale. */
+    public World withUnseenCalls() {
+        Map<ResourceId, ResourceRecord> landed = new TreeMap<>(records);
+        Map<ResourceId, Optional<Live>> later = new TreeMap<>();
+        records.forEach((id, record) -> {
+            Operation open = record.operation();
+            if (open != null && open.start() == null) {
+                landed.put(id, record.with(open.started(new Operation.Start(now, null, null))));
+            }
+            Optional.ofNullable(record.landed())
+                    .flatMap(last -> last.behind(live.find(id), now))
+                    .ifPresent(truly -> later.put(id, Optional.of(truly)));
+        });
+        return new World(generation, live.with(later), landed, consent, stance, installation, catalog, now, assumed);
     }
 
     public World with(Generation other) {

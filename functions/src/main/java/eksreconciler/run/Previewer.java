@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Previews a person's request. It only reads, so Accept and the CLI share it. */
@@ -174,18 +173,14 @@ public final class Previewer {
                 tokens);
     }
 
-    /** A call in doubt may yet land, and then the way back from it is asked for as well. */
+    /** A call of ours may not show yet, and then the way back from it is asked for as well. */
     private Consent consent(World world, Preview preview) {
-        Map<ResourceId, ResourceRecord> landed = new TreeMap<>(world.records());
-        landed.replaceAll((id, record) ->
-                record.operation() == null || record.operation().start() != null
-                        ? record
-                        : record.with(record.operation().started(new Operation.Start(world.now(), null, null))));
-        if (landed.equals(world.records())) {
+        World unseen = world.withUnseenCalls();
+        if (unseen.records().equals(world.records()) && unseen.live().equals(world.live())) {
             return preview.consent();
         }
         List<String> asks = new ArrayList<>(preview.consent().asks());
-        ports.planner().preview(world.with(landed)).consent().asks().stream()
+        ports.planner().preview(unseen).consent().asks().stream()
                 .filter(ask -> !preview.consent().asks().contains(ask))
                 .forEach(asks::add);
         return preview.consent().asking(asks);

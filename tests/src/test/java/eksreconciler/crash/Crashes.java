@@ -53,15 +53,17 @@ final class Crashes {
     private final List<Functions.Site> sites = new ArrayList<>();
     private final Map<List<?>, Ending> lateEndings = new ConcurrentHashMap<>();
     private final Ending clean;
+    private List<Functions.Site> staged = List.of();
 
     Crashes(Story story) {
         this.story = story;
-        clean = story.tell(false, stack -> {
-            stack.functions.layer((site, call) -> {
+        clean = story.tell(false, scenario -> {
+            staged = scenario.staged;
+            scenario.stack.functions.layer((site, call) -> {
                 sites.add(site);
                 return call.get();
             });
-            watch(stack);
+            watch(scenario.stack);
         });
         if (clean.failure().isPresent()) {
             throw new AssertionError(
@@ -92,6 +94,7 @@ final class Crashes {
                         .forEach(fault -> points.add(new Point(index, sites.get(index), fault))));
             }
         }
+        points.removeIf(point -> staged.contains(point.site()));
         return points;
     }
 
@@ -109,12 +112,12 @@ final class Crashes {
     }
 
     private Ending crashed(Point point, boolean toTheEnd) {
-        return story.tell(toTheEnd, stack -> {
+        return story.tell(toTheEnd, scenario -> {
             int[] calls = {0};
-            stack.functions.layer((site, call) -> calls[0]++ == point.index()
-                    ? point.fault().strike(stack, site, call, ZOMBIE_LATENESS)
+            scenario.stack.functions.layer((site, call) -> calls[0]++ == point.index()
+                    ? point.fault().strike(scenario.stack, site, call, ZOMBIE_LATENESS)
                     : call.get());
-            watch(stack);
+            watch(scenario.stack);
         });
     }
 
@@ -129,7 +132,7 @@ final class Crashes {
                         List.of(late, delay),
                         any -> story.tell(
                                 true,
-                                stack -> stack.functions.delay(
+                                scenario -> scenario.stack.functions.delay(
                                         number -> number == late ? delay : Functions.Delay.NONE))));
     }
 

@@ -43,7 +43,9 @@ record Ending(
                 stack.workflow.all().stream()
                         .filter(execution -> execution.name().startsWith("person-"))
                         .map(stack.workflow::latest)
+                        // A pause holds even if the status that it answers with could not be read.
                         .map(last -> last.result()
+                                .filter(any -> !last.input().contains("\"pause\""))
                                 .map(result -> result.outcome().name())
                                 .orElse(last.status().name()))
                         .toList(),

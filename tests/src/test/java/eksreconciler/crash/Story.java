@@ -1,7 +1,6 @@
 package eksreconciler.crash;
 
 import eksreconciler.runner.Checkout;
-import eksreconciler.runner.Stack;
 import eksreconciler.scenario.Scenario;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -51,7 +50,7 @@ record Story(Class<? extends Scenario> type, Method method, List<Object> argumen
     }
 
     /** Tells it on a new stack, which {@code arrange} gets first. Told {@code toTheEnd}, a failed check does not stop it. */
-    Ending tell(boolean toTheEnd, Consumer<Stack> arrange) {
+    Ending tell(boolean toTheEnd, Consumer<Scenario> arrange) {
         try {
             Constructor<? extends Scenario> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
@@ -60,7 +59,7 @@ record Story(Class<? extends Scenario> type, Method method, List<Object> argumen
             if (toTheEnd) {
                 scenario.carryOnAfterFailedChecks();
             }
-            arrange.accept(scenario.stack);
+            arrange.accept(scenario);
             Optional<Throwable> failure = run(scenario);
             return Ending.of(scenario.stack, failure);
         } catch (ReflectiveOperationException e) {

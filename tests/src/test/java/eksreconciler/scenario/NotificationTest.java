@@ -24,7 +24,7 @@ class NotificationTest extends WatchedScenario {
         eks.blockRolls(CLUSTER, "workers");
         stack.await(stack.start(Map.of("spec", HEAD + ROLLED.formatted(2), "by", "bob", "source", "commit 3f9a1c")));
 
-        assertThat(stack.notifications).singleElement().satisfies(notification -> {
+        assertThat(stack.notifications).hasSize(1).allSatisfy(notification -> {
             assertThat(notification.subject()).isEqualTo("eks-reconciler: prod failed");
             assertThat(notification.text())
                     .contains(

@@ -157,6 +157,9 @@ class RacesTest extends Scenario {
                     .isEqualTo(Outcome.CONVERGED);
             assertThat(group("workers").tags()).containsEntry("team", team);
         }
+        assertThat(stack.notifications)
+                .as("a revert that was asked for is no repair of drift")
+                .isEmpty();
     }
 
     @Test
@@ -315,6 +318,7 @@ class RacesTest extends Scenario {
                 return real.get();
             }
             done[0] = true;
+            staged.add(site);
             return race.around(site, real);
         });
     }

@@ -13,6 +13,7 @@ import eksreconciler.simulator.Simulator;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,6 +40,10 @@ public abstract class Scenario extends Checks {
     private static final boolean HURRIED = Boolean.getBoolean("scenario.hurried");
 
     public final Stack stack = new Stack(1);
+
+    /** Calls at which the story stages a race. A fault there would tell another story. */
+    public final List<Functions.Site> staged = new ArrayList<>();
+
     protected final Simulator eks = stack.simulator;
 
     protected final Audit audit = new Audit(stack);

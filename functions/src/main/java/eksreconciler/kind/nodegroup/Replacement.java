@@ -97,13 +97,6 @@ final class Replacement {
                 .mapToInt(live -> live.fields().number(Field.DESIRED_SIZE))
                 .max()
                 .orElseThrow();
-        return new Live(
-                old.id(),
-                old.arn(),
-                old.status(),
-                old.createdAt(),
-                old.fields().toBuilder().put(Field.DESIRED_SIZE, nodes).build(),
-                old.issues(),
-                old.sizesUnsure());
+        return old.with(old.fields().toBuilder().put(Field.DESIRED_SIZE, nodes).build());
     }
 }

@@ -34,6 +34,10 @@ public record Live(
         return status.equals(other);
     }
 
+    public Live with(Fields others) {
+        return new Live(id, arn, status, createdAt, others, issues, sizesUnsure);
+    }
+
     public boolean busy() {
         return BUSY.contains(status);
     }

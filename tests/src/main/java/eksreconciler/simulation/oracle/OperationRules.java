@@ -145,9 +145,13 @@ public final class OperationRules implements Witness.Rules {
                 .findFirst();
         trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " "
                 + problems.map(JsonNode::toString).orElse("unsent"));
-        // What was done to a cluster that is gone no longer matters.
+        // What was done to a cluster that is gone, or was made again, no longer matters.
         if (attempt.landings.isEmpty()
-                || stack.simulator.truth().cluster(attempt.cluster).isEmpty()
+                || stack.simulator
+                        .truth()
+                        .cluster(attempt.cluster)
+                        .filter(cluster -> !cluster.createdAt().isAfter(attempt.intendedAt))
+                        .isEmpty()
                 || meddling.since(attempt.resource, attempt.intendedAt)) {
             return;
         }
