@@ -81,14 +81,14 @@ public final class AcceptTask {
         for (int previews = 1; ; previews++) {
             Ledger before = ports.open(request.cluster());
             if (before.get(Slot.accepted(run.id())).isPresent()) {
-                return proceed(before, run.id());
+                return acceptedBefore(request, run, before);
             }
             Instant previewedAt = ports.now();
             Previewer.Draft draft = new Previewer(ports).draft(request, run);
             // Read again, as a run that is being superseded keeps writing while we preview.
             Ledger ledger = ports.load(request.cluster());
             if (ledger.get(Slot.accepted(run.id())).isPresent()) {
-                return proceed(ports.open(request.cluster()), run.id());
+                return acceptedBefore(request, run, ports.open(request.cluster()));
             }
             if (draft.result().outcome() == Outcome.REJECTED) {
                 return Flow.end(draft.result());
@@ -106,10 +106,16 @@ public final class AcceptTask {
         }
     }
 
+    private static Flow acceptedBefore(Request request, Run run, Ledger ledger) {
+        return request.verb() == Request.Verb.FORGET && ledger.get(Slot.LEASE).isEmpty()
+                ? Flow.end(ReportTask.forgotten(request.cluster()))
+                : proceed(ledger, run.id());
+    }
+
     private Flow store(Request request, Run run, Previewer.Draft draft, Ledger ledger) {
         if (draft.world().isEmpty()) {
             ledger.fence(Slot.SPEC);
-            ledger.erase();
+            ledger.erase(run);
             return Flow.end(ReportTask.forgotten(request.cluster()));
         }
         World world = draft.world().get();

@@ -24,10 +24,11 @@ public final class ReportTask {
         String cluster = flow.clusterName();
         Flow again = Flow.to(Flow.Next.PLAN, cluster, "Something changed meanwhile", flow.events() + EVENTS);
         return Ledger.retrying(() -> {
-            Ledger ledger = ports.load(cluster);
-            Optional<Lease> lease = ledger.get(Slot.LEASE);
+            Ledger ledger = ports.open(cluster);
+            // Read before the lease, or a twin that forgets the cluster in between would leave a lease with no result.
             Optional<LastRun> last =
                     ledger.get(Slot.LAST_RUN).filter(run -> run.execution().equals(execution));
+            Optional<Lease> lease = ledger.load().get(Slot.LEASE);
             if (lease.isEmpty()) {
                 return Flow.end(forgotten(cluster));
             }

@@ -104,7 +104,7 @@ final class Crashes {
             return new Judgement(Verdict.SAME, "");
         }
         Ending whole = strict.failure().isEmpty() || strict.violated() ? strict : crashed(point, true);
-        if (whole.sameAs(clean)) {
+        if (whole.sameOrWithFewerWrites(clean)) {
             return new Judgement(Verdict.SAME_END, point + ": " + strict.apartFrom(clean));
         }
         boolean late = !whole.violated() && lateEndings(point).anyMatch(whole::sameAs);

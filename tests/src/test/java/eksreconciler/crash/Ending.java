@@ -63,6 +63,12 @@ record Ending(
                 && failure.isPresent() == other.failure.isPresent();
     }
 
+    /** A call that changes nothing cannot be told from one that has landed, so a crash may spare it. */
+    boolean sameOrWithFewerWrites(Ending other) {
+        return less(writes, other.writes).isEmpty()
+                && new Ending(truth, other.writes, outcomes, notified, failure).sameAs(other);
+    }
+
     boolean violated() {
         return failure.filter(Violation.class::isInstance).isPresent();
     }

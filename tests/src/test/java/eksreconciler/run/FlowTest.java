@@ -2,10 +2,12 @@ package eksreconciler.run;
 
 import static org.assertj.core.api.Assertions.tuple;
 
+import eksreconciler.run.state.Ledger;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
 import eksreconciler.scenario.Scenario;
 import eksreconciler.simulator.Activity;
+import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Call;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.Target;
@@ -169,6 +171,40 @@ class FlowTest extends Scenario {
                         mutations().get(2).time(), mutations().get(3).time()))
                 .as("EKS has replied, so the send's deadline need not pass")
                 .isBetween(Duration.ofSeconds(30), Duration.ofSeconds(39));
+    }
+
+    @Test
+    void aYoungOperationDoesNotMakeAnOldOneBePolledAsOften() {
+        start("nodegroups: [{name: a}]");
+        eks.setDuration(Activity.NODEGROUP_CREATE, Duration.ofHours(1));
+        pass(Duration.ofMinutes(10));
+        start("nodegroups: [{name: a}]\naddons: [{name: vpc-cni}]");
+        pass(Duration.ofSeconds(5));
+        eks.clearJournal();
+
+        pass(Duration.ofSeconds(30));
+
+        assertThat(calls("DescribeAddon")).isGreaterThan(10);
+        assertThat(calls("DescribeNodegroup")).isOne();
+    }
+
+    @Test
+    void aRunThatConvergesLeavesNoRecordOfWhatIsGoneAndNothingAskedFor() {
+        converge("nodegroups: [{name: a}]");
+        eks.setup().deleteNodegroup(request -> request.clusterName(CLUSTER).nodegroupName("a"));
+        pass(Duration.ofMinutes(1));
+        Execution run = start("logging: [api]");
+        stack.until(() -> !flows.isEmpty() && flows.get(flows.size() - 1).next() == Flow.Next.PLAN);
+        eks.setup()
+                .updateClusterConfig(request -> request.name(CLUSTER)
+                        .logging(logging -> logging.clusterLogging(
+                                setup -> setup.enabled(true).typesWithStrings("api"))));
+
+        assertThat(stack.await(run).steps()).isEmpty();
+
+        Ledger ledger = stack.ports(Arns.DEFAULT_CALLER).load(CLUSTER);
+        assertThat(ledger.records()).isEmpty();
+        assertThat(ledger.consent().asks()).isEmpty();
     }
 
     private long calls(String operation) {

@@ -7,6 +7,7 @@ import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.runner.Execution;
+import eksreconciler.runner.Functions;
 import eksreconciler.scenario.WatchedScenario;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Control;
@@ -193,6 +194,52 @@ class ResultsTest extends WatchedScenario {
     void aPreviewInTheCallersOwnProcessIsTheDryRun() {
         assertThat(new Previewer(stack.ports(ALICE)).preview(Request.plan(SpecReader.read(HEAD + WORKERS), List.of())))
                 .isEqualTo(plan(WORKERS));
+    }
+
+    @Test
+    void aNotificationListsOnlyWhatItIsAbout() {
+        givenARollToMake();
+        eks.blockRolls(CLUSTER, "workers");
+        apply(ROLLED.formatted(2) + "logging: [api]");
+        eks.unblockRolls(CLUSTER, "workers");
+        reconcile();
+
+        assertThat(notice("failed")).contains("failed: roll nodegroup/workers").doesNotContain("cluster/prod");
+        assertThat(notice("recovered")).contains("succeeded: roll nodegroup/workers");
+        assertThat(stack.log).anyMatch(line -> line.contains("roll failed: PodEvictionFailure"));
+    }
+
+    @Test
+    void anExecutionThatWasClaimedAndNeverStartedIsStartedByTheNextLook() {
+        converge(WORKERS);
+        relabel("web");
+        stack.functions.intercept((site, call) -> {
+            if (site.toString().equals("Executions.start")) {
+                throw new Functions.Killed();
+            }
+            return call.get();
+        });
+        stack.sweep();
+        assertThat(team()).isEqualTo("web");
+
+        stack.functions.intercept((site, call) -> call.get());
+        stack.sweep();
+
+        assertThat(team()).isEqualTo("data");
+    }
+
+    @Test
+    void everyCrashIsCountedThoughOnlyTheFirstIsTold() {
+        start(WORKERS);
+        pass(Duration.ofSeconds(10));
+        eks.disturb(Disturbance.ACCESS_DENIED, "Describe*", Control.ALWAYS);
+        stack.awaitIdle();
+
+        stack.sweep();
+        stack.sweep();
+
+        assertThat(told()).containsExactly("crashed");
+        assertThat(metrics()).containsEntry("FailedRuns", 2L);
     }
 
     private Execution startRolling() {

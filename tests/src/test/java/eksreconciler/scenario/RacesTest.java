@@ -273,6 +273,14 @@ class RacesTest extends Scenario {
         assertThat(eks.truth().addon(CLUSTER, "vpc-cni")).isEmpty();
     }
 
+    @Test
+    void aReportWhoseTwinHasForgottenTheClusterSaysSoToo() {
+        converge(LABELLED.formatted("a"));
+        once("Report", "Table.get", (site, call) -> Fault.TWIN_BEFORE.strike(stack, site, call, Duration.ZERO));
+
+        assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
+    }
+
     private void rollsOnceDespite(String task, String site, Fault fault, Quirk... quirks) {
         eks.setQuirks(Set.of(quirks));
         Execution run = startRoll();

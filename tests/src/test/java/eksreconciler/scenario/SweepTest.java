@@ -45,7 +45,7 @@ class SweepTest extends WatchedScenario {
         start(ROLLED.formatted(2) + "addons: [{name: coredns}]\npolicy: {drift: report}");
         stack.awaitIdle();
         assertThat(eks.truth().addons(CLUSTER)).isEmpty();
-        stack.sweep();
+        sweepFor(Duration.ofMinutes(10));
 
         assertThat(status().outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(rolls()).hasSize(1);

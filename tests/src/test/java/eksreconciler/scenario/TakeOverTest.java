@@ -6,6 +6,7 @@ import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.runner.Execution;
+import eksreconciler.simulation.Fault;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
@@ -82,9 +83,14 @@ class TakeOverTest extends ClusterScenario {
         stack.until(() -> !groupNames().isEmpty());
         run.stop();
         eks.removeCluster(CLUSTER);
+        stack.functions.intercept((site, call) ->
+                site.writes() ? Fault.KILLED_AFTER.strike(stack, site, call, Duration.ZERO) : call.get());
 
-        assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
-        assertThat(stored()).isEmpty();
+        assertThat(act("forget").outcome()).as("though the task is retried").isEqualTo(Outcome.CONVERGED);
+        assertThat(stored())
+                .as("proof for the retry, which expires")
+                .hasSize(1)
+                .allMatch(item -> item.contains("accepted#"));
     }
 
     @Test

@@ -2,12 +2,14 @@ package eksreconciler.scenario;
 
 import eksreconciler.run.result.Outcome;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.UpdateClusterVersionRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
+@Tag("large")
 class UpgradeTest extends ClusterScenario {
     private static final String WORKERS = "version: '%s'\nnodegroups: [{name: workers}]\n";
 

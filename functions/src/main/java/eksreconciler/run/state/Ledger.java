@@ -3,6 +3,7 @@ package eksreconciler.run.state;
 import eksreconciler.plan.Consent;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
+import eksreconciler.plan.Run;
 import eksreconciler.run.port.Table;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
@@ -191,6 +192,18 @@ public final class Ledger {
 
     /** Removes every item. What makes the cluster managed goes last and together, so a crash leaves it resumable. */
     public void erase() {
+        stageErasure();
+        commit();
+    }
+
+    /** The same, but for proof that this run did it, as a retry would otherwise find a cluster that was never managed. */
+    public void erase(Run run) {
+        stageErasure();
+        putExpiring(Slot.accepted(run.id()), run, run.startedAt());
+        commit();
+    }
+
+    private void stageErasure() {
         List<Table.Item> items = table.range(cluster, " ", HIGHEST);
         items.forEach(item -> stored.putIfAbsent(item.key(), Optional.of(item)));
         Predicate<String> last = key ->
@@ -202,7 +215,6 @@ public final class Ledger {
         items.stream().map(Table.Item::key).filter(last).forEach(this::remove);
         table.get(FLEET, cluster)
                 .ifPresent(item -> staged.put(FLEET, new Table.Delete(FLEET, cluster, item.revision())));
-        commit();
     }
 
     /** To be called between changes that need not be stored together. */
