@@ -40,6 +40,7 @@ public final class ReportTask {
             }
             if (last.isEmpty()
                     || ledger.get(Slot.MARK).isPresent()
+                    || ledger.get(Slot.LOOKING).isPresent()
                     || !ledger.operations().isEmpty()) {
                 return again;
             }

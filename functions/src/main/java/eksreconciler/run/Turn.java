@@ -77,6 +77,7 @@ final class Turn {
             // Cleared before EKS is read, so that a change which the read misses leaves a new mark.
             ledger.put(Slot.CLUSTER, managed().hearing(mark.get()));
             ledger.remove(Slot.MARK);
+            ledger.put(Slot.LOOKING, Mark.ANONYMOUS);
             ledger.commit();
         }
         Instant lastWake = mark.isPresent() ? null : flow.wokeAt();
@@ -174,6 +175,7 @@ final class Turn {
             // What is still asked for turned out not to be needed, and must not excuse a repair of later drift.
             ledger.put(Slot.CONSENT, ledger.consent().asking(List.of()).granting(Set.of()));
         }
+        ledger.get(Slot.LOOKING).ifPresent(any -> ledger.remove(Slot.LOOKING));
         ledger.put(Slot.LAST_RUN, new LastRun(Objects.requireNonNull(lease.holder()), now, result.fitted(), trouble));
         ledger.commit();
         return Flow.to(Flow.Next.REPORT, ledger.cluster(), result.summary(), events);

@@ -1,6 +1,7 @@
 package eksreconciler.crash;
 
 import eksreconciler.runner.Functions;
+import eksreconciler.runner.Invocation;
 import eksreconciler.runner.MemoryQueue;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.Fault;
@@ -32,7 +33,7 @@ final class Crashes {
     enum Verdict {
         /** The story's own assertions hold, and it ends as the clean run does. */
         SAME,
-        /** It ends as the clean run does, though a check on the way failed, such as a count of calls. */
+        /** It ends as the clean run does, though something differs on the way, such as a count of notifications. */
         SAME_END,
         /** It ends as it does when the same task is merely late and nothing fails, so the story depends on timing. */
         AS_IF_LATE,
@@ -53,7 +54,7 @@ final class Crashes {
     private final List<Functions.Site> sites = new ArrayList<>();
     private final Map<List<?>, Ending> lateEndings = new ConcurrentHashMap<>();
     private final Ending clean;
-    private List<Functions.Site> staged = List.of();
+    private List<Invocation> staged = List.of();
 
     Crashes(Story story) {
         this.story = story;
@@ -94,7 +95,7 @@ final class Crashes {
                         .forEach(fault -> points.add(new Point(index, sites.get(index), fault))));
             }
         }
-        points.removeIf(point -> staged.contains(point.site()));
+        points.removeIf(point -> staged.contains(point.site().invocation()));
         return points;
     }
 

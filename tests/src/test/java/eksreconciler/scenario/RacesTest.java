@@ -326,7 +326,7 @@ class RacesTest extends Scenario {
                 return real.get();
             }
             done[0] = true;
-            staged.add(site);
+            staged.add(site.invocation());
             return race.around(site, real);
         });
     }

@@ -7,6 +7,7 @@ import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
+import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Call;
 import eksreconciler.simulator.Simulator;
@@ -41,8 +42,8 @@ public abstract class Scenario extends Checks {
 
     public final Stack stack = new Stack(1);
 
-    /** Calls at which the story stages a race. A fault there would tell another story. */
-    public final List<Functions.Site> staged = new ArrayList<>();
+    /** Those in which the story stages a race of its own. A fault there would tell another story. */
+    public final List<Invocation> staged = new ArrayList<>();
 
     protected final Simulator eks = stack.simulator;
 

@@ -57,6 +57,18 @@ class SimulationTest {
     }
 
     @Test
+    void aLateTwinOfReportDoesNotFreeTheLeaseDuringALook() {
+        assertThat(Simulation.run(31_323, false).violation()).isEmpty();
+    }
+
+    /** These once failed for a fault in the oracle. */
+    @ParameterizedTest
+    @ValueSource(longs = {4_183, 68_773, 110_214, 113_551})
+    void whatIsRightIsNoViolation(long seed) {
+        assertThat(Simulation.run(seed, false).violation()).isEmpty();
+    }
+
+    @Test
     void aSeedReplaysExactly() {
         for (long seed = 1; seed <= 10; seed++) {
             Simulation.Report first = Simulation.run(seed, true);

@@ -18,6 +18,10 @@ public record Slot<T>(String key, Class<T> type) {
     public static final Slot<Consent> CONSENT = new Slot<>(STATE + "consent", Consent.class);
     public static final Slot<Lease> LEASE = new Slot<>(STATE + "lease", Lease.class);
     public static final Slot<Mark> MARK = new Slot<>(STATE + "mark", Mark.class);
+
+    /** A mark that Plan has cleared, until the run has a result that rests on a later read. */
+    public static final Slot<Mark> LOOKING = new Slot<>(STATE + "looking", Mark.class);
+
     public static final Slot<Pause> PAUSE = new Slot<>(STATE + "pause", Pause.class);
     public static final Slot<Generation> SPEC = new Slot<>(STATE + "spec", Generation.class);
     /** Outside the state, as it is large and polls do not need it. */

@@ -125,6 +125,20 @@ final class ConsentRules implements Witness.Rules {
             requireApproval(standing, thing, "delete", "retire");
         }
         remember(thing, request);
+        if (operation.startsWith("Create")) {
+            disownInherited(standing, thing);
+        }
+    }
+
+    /** A successor takes over the old group's keys, and those that were not ours there are not ours now. */
+    private void disownInherited(Standing standing, Thing made) {
+        String name = Thing.declaredAs(made.resource());
+        keysSet(made)
+                .removeIf(key ->
+                        !standing.generation().get(0).wish().fields(name).containsKey(key)
+                                && before.named(name).stream()
+                                        .anyMatch(old -> old.fields().containsKey(key)
+                                                && !keysSet(old).contains(key)));
     }
 
     private void requireApproval(Standing standing, Thing thing, String... verbs) {
