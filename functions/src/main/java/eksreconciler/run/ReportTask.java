@@ -24,12 +24,14 @@ public final class ReportTask {
         String cluster = flow.clusterName();
         Flow again = Flow.to(Flow.Next.PLAN, cluster, "Something changed meanwhile", flow.events() + EVENTS);
         return Ledger.retrying(() -> {
-            Ledger ledger = ports.open(cluster);
-            // Read before the lease, or a twin that forgets the cluster in between would leave a lease with no result.
+            Ledger ledger = ports.load(cluster);
+            Optional<Lease> lease = ledger.get(Slot.LEASE);
             Optional<LastRun> last =
                     ledger.get(Slot.LAST_RUN).filter(run -> run.execution().equals(execution));
-            Optional<Lease> lease = ledger.load().get(Slot.LEASE);
-            if (lease.isEmpty()) {
+            // A twin may have forgotten the cluster between those two reads.
+            if (lease.isEmpty()
+                    || (ledger.revision(Slot.LAST_RUN).isEmpty()
+                            && ports.open(cluster).get(Slot.LEASE).isEmpty())) {
                 return Flow.end(forgotten(cluster));
             }
             if (!lease.get().heldBy(execution)) {

@@ -60,12 +60,13 @@ record Ending(
                 && writes.equals(other.writes)
                 && outcomes.equals(other.outcomes)
                 && notified.equals(other.notified)
-                && failure.isPresent() == other.failure.isPresent();
+                && failure.map(Ending::place).equals(other.failure.map(Ending::place));
     }
 
-    /** A call that changes nothing cannot be told from one that has landed, so a crash may spare it. */
+    /** A TagResource that changes nothing cannot be told from one that has landed, so a crash may spare it. */
     boolean sameOrWithFewerWrites(Ending other) {
         return less(writes, other.writes).isEmpty()
+                && less(other.writes, writes).stream().allMatch(write -> write.startsWith("TagResource"))
                 && new Ending(truth, other.writes, outcomes, notified, failure).sameAs(other);
     }
 
@@ -90,12 +91,15 @@ record Ending(
     }
 
     private static String describe(Throwable failure) {
-        return Text.cut(failure.toString().replaceAll("\\s+", " "), 400)
-                + Stream.of(failure.getStackTrace())
-                        .filter(frame -> frame.getClassName().endsWith("Test"))
-                        .findFirst()
-                        .map(frame -> " at " + frame)
-                        .orElse("");
+        return Text.cut(failure.toString().replaceAll("\\s+", " "), 400) + place(failure);
+    }
+
+    private static String place(Throwable failure) {
+        return Stream.of(failure.getStackTrace())
+                .filter(frame -> frame.getClassName().endsWith("Test"))
+                .findFirst()
+                .map(frame -> " at " + frame)
+                .orElse("");
     }
 
     private static List<String> less(List<String> lines, List<String> others) {

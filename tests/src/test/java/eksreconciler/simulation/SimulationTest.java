@@ -52,7 +52,7 @@ class SimulationTest {
 
     @ParameterizedTest
     @ValueSource(longs = {65_216, 107_734, 112_695})
-    void aSecondDeleteInDoubtIsWatched(long seed) {
+    void aSecondDeleteInDoubtSettles(long seed) {
         assertThat(Simulation.run(seed, false).violation()).isEmpty();
     }
 
