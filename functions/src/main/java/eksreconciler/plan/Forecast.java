@@ -38,7 +38,7 @@ final class Forecast {
         }
         for (ResourceRecord record : world.records().values()) {
             Operation open = record.operation();
-            if (open != null && open.start() != null) {
+            if (open != null && !open.inDoubt()) {
                 forecast.succeed(record, open.intent());
             } else {
                 forecast.records.put(record.id(), record.with((Operation) null));

@@ -65,6 +65,11 @@ public record Operation(
         return progress.start();
     }
 
+    /** No answer or reading has yet shown that EKS has the call. */
+    public boolean inDoubt() {
+        return start() == null;
+    }
+
     public Operation sending(Instant deadline) {
         return with(new Progress(deadline, null, null));
     }

@@ -84,7 +84,7 @@ public record World(
         Map<ResourceId, Optional<Live>> later = new TreeMap<>();
         records.forEach((id, record) -> {
             Operation open = record.operation();
-            if (open != null && open.start() == null) {
+            if (open != null && open.inDoubt()) {
                 landed.put(id, record.with(open.started(new Operation.Start(now, null, null))));
             }
             Optional.ofNullable(record.landed())

@@ -159,10 +159,10 @@ public final class AcceptTask {
                 0);
     }
 
-    private static boolean inDoubt(Operation open, World previewed) {
+    private static boolean previewedInDoubt(Operation open, World previewed) {
         return previewed.records().values().stream()
                 .map(ResourceRecord::operation)
-                .anyMatch(seen -> seen != null && seen.token().equals(open.token()) && seen.start() == null);
+                .anyMatch(seen -> seen != null && seen.token().equals(open.token()) && seen.inDoubt());
     }
 
     /** Operations under way stay asked for, so that one which fails can be tried again. */
@@ -171,7 +171,7 @@ public final class AcceptTask {
         Set<String> granted = new TreeSet<>(previewed.granted());
         for (Operation open : ledger.operations()) {
             // A preview shows a call in doubt as still to make. Asked for twice, it would excuse undoing later drift.
-            boolean shown = inDoubt(open, world)
+            boolean shown = previewedInDoubt(open, world)
                     && previewed.asks().containsAll(open.intent().asks());
             if (!shown) {
                 asks.addAll(open.intent().asks());

@@ -52,7 +52,7 @@ final class StepViews {
         List<StepView> steps = new ArrayList<>();
         for (ResourceRecord record : world.records().values()) {
             Operation open = record.operation();
-            if (open != null && open.start() != null) {
+            if (open != null && !open.inDoubt()) {
                 steps.add(new StepView(
                         record.declaredAs(),
                         StepView.physical(record.declaredAs(), record.id().name()),

@@ -22,6 +22,9 @@ public record Spec(
         List<AddonSpec> addons,
         Policy policy,
         List<Approval> approve) {
+    /** The tag that marks what the reconciler owns, and so the one key that no spec may set. */
+    public static final String OWNER_TAG_KEY = "eks-reconciler:owner";
+
     public Spec {
         accessEntries = Json.listOrEmpty(accessEntries);
         podIdentityAssociations = Json.listOrEmpty(podIdentityAssociations);

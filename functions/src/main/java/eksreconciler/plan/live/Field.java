@@ -1,5 +1,6 @@
 package eksreconciler.plan.live;
 
+import eksreconciler.spec.Spec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ public final class Field {
     public static final String VERSION = "version";
     public static final String TAGS = "tags.";
     /** Set in every create call. Its value names the installation. */
-    public static final String OWNER_TAG_KEY = "eks-reconciler:owner";
+    public static final String OWNER_TAG_KEY = Spec.OWNER_TAG_KEY;
 
     public static final String OWNER = TAGS + OWNER_TAG_KEY;
 

@@ -23,7 +23,7 @@ public final class Pace {
         long interval = interval(operation, lastWake).toMillis();
         long before = Duration.between(since(operation), lastWake).toMillis();
         long after = Duration.between(since(operation), now).toMillis();
-        return operation.start() == null || before < 0 || after / interval != before / interval;
+        return operation.inDoubt() || before < 0 || after / interval != before / interval;
     }
 
     private static Instant since(Operation operation) {

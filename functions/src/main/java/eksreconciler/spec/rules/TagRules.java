@@ -1,12 +1,12 @@
 package eksreconciler.spec.rules;
 
+import eksreconciler.spec.Spec;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The limits of AWS tags, and the keys that are not the spec's to set. */
 final class TagRules {
-    private static final String OWNER = "eks-reconciler:owner";
     private static final int MOST = 49;
     private static final Pattern PORTABLE = Pattern.compile("[\\p{L}\\p{Z}\\p{N}_.:/=+@-]*");
 
@@ -31,11 +31,11 @@ final class TagRules {
                         field,
                         "Only AWS may set the tag " + Quoted.of(key) + ".",
                         "Remove it. Tags that start with aws: are left alone.");
-            } else if (key.equals(OWNER)) {
+            } else if (key.equals(Spec.OWNER_TAG_KEY)) {
                 report.error(
                         "RESERVED_TAG",
                         field,
-                        "The tag " + OWNER + " marks what this tool owns.",
+                        "The tag " + Spec.OWNER_TAG_KEY + " marks what this tool owns.",
                         "Remove it. It is set for you.");
             } else if (key.isEmpty() || length(key) > 128 || length(value) > 256) {
                 report.error(
