@@ -64,6 +64,10 @@ public record Flow(
                 List.of()));
     }
 
+    Flow with(Result answer) {
+        return new Flow(next, cluster, summary, events, waitSeconds, wokeAt, planAt, sends, answer, cause);
+    }
+
     String clusterName() {
         return Objects.requireNonNull(cluster);
     }

@@ -32,7 +32,7 @@ public final class ReportTask {
             if (lease.isEmpty()
                     || (ledger.revision(Slot.LAST_RUN).isEmpty()
                             && ports.open(cluster).get(Slot.LEASE).isEmpty())) {
-                return Flow.end(forgotten(cluster));
+                return flow.result() == null ? Flow.superseded(cluster) : Flow.end(flow.result());
             }
             if (!lease.get().heldBy(execution)) {
                 // A free lease beside our own result means that this task has run before, and its answer was lost.
@@ -52,6 +52,10 @@ public final class ReportTask {
         });
     }
 
+    static boolean forgets(Managed managed, Result result) {
+        return managed.forgetting() && result.outcome() == Outcome.CONVERGED;
+    }
+
     static Result forgotten(String cluster) {
         return Result.of(
                 Outcome.CONVERGED,
@@ -63,7 +67,7 @@ public final class ReportTask {
     private Flow release(Ledger ledger, Lease lease, LastRun last) {
         Managed managed = ledger.get(Slot.CLUSTER).orElseThrow();
         Result result = last.result();
-        if (managed.forgetting() && result.outcome() == Outcome.CONVERGED) {
+        if (forgets(managed, result)) {
             ledger.erase();
             return Flow.end(forgotten(ledger.cluster()));
         }

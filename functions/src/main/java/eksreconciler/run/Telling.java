@@ -123,7 +123,14 @@ final class Telling {
         slow.forEach((record, open) -> findings.add(Health.stillRunning(record.declaredAs(), open, now)));
         Result result = Result.of(
                 Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
-        tell(new Notice("slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
+        try {
+            tell(new Notice(
+                    "slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
+        } catch (RuntimeException e) {
+            // The run must not wait for SNS. With no mark, the next turn tries again.
+            couldNotTell("slow operations", e);
+            return;
+        }
         slow.forEach((record, open) -> {
             ports.telemetry().count(Telemetry.Metric.SlowOperations);
             ledger.put(record.with(open.markedSlow()));
@@ -199,6 +206,10 @@ final class Telling {
         ports.telemetry()
                 .warn("The execution crashed or timed out", Map.of("cluster", cluster, "execution", execution));
         ports.telemetry().count(Telemetry.Metric.FailedRuns);
+    }
+
+    void couldNotTell(String news, RuntimeException why) {
+        ports.telemetry().warn("Could not notify of " + news + ": " + why, Map.of("cluster", cluster));
     }
 
     private void tell(Notice notice) {

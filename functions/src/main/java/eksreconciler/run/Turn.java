@@ -178,7 +178,9 @@ final class Turn {
         ledger.get(Slot.LOOKING).ifPresent(any -> ledger.remove(Slot.LOOKING));
         ledger.put(Slot.LAST_RUN, new LastRun(Objects.requireNonNull(lease.holder()), now, result.fitted(), trouble));
         ledger.commit();
-        return Flow.to(Flow.Next.REPORT, ledger.cluster(), result.summary(), events);
+        Flow report = Flow.to(Flow.Next.REPORT, ledger.cluster(), result.summary(), events);
+        // Once Report has erased the records, only its payload can tell a retry how the run ended.
+        return ReportTask.forgets(managed(), result) ? report.with(ReportTask.forgotten(ledger.cluster())) : report;
     }
 
     private Flow waiting(List<ResourceRecord> intents, Optional<Instant> planAt) {

@@ -116,8 +116,12 @@ public final class Watcher {
     }
 
     private Response afterCrash(Ledger ledger, Lease lease, String holder, Cause cause, Mark mark) {
+        // A run that reports a failure frees the lease and then fails too, which may have happened since it was read.
+        if (!ports.open(ledger.cluster()).revision(Slot.LEASE).equals(ledger.revision(Slot.LEASE))) {
+            return look(ledger.cluster(), cause, mark);
+        }
         if (!lease.crashed()) {
-            new Telling(ports, ledger).crashed(holder, lease.run(), "A new one rejoins its operations.");
+            tellOfCrash(ledger, lease.run(), holder);
         } else if (cause == Cause.SWEEP) {
             new Telling(ports, ledger).countCrash(holder);
         } else {
@@ -125,6 +129,23 @@ public final class Watcher {
             return mark(ledger, mark);
         }
         return takeOver(ledger, "resume", new Lease(holder, lease.run(), lease.stopped(), true), mark);
+    }
+
+    /** A message that fails gets one more delivery. After that, recovery does not wait for SNS. */
+    private void tellOfCrash(Ledger ledger, Run run, String execution) {
+        Telling telling = new Telling(ports, ledger);
+        try {
+            telling.crashed(execution, run, "A new one rejoins its operations.");
+        } catch (RuntimeException e) {
+            Slot<Run> untold = new Slot<>("untold#" + execution, Run.class);
+            if (ledger.get(untold).isEmpty()) {
+                ledger.putExpiring(untold, run, ports.now());
+                ledger.commit();
+                throw e;
+            }
+            telling.couldNotTell("a crash", e);
+            telling.countCrash(execution);
+        }
     }
 
     /** The new run keeps the orphan's start, so that its report covers what the orphan did too. */

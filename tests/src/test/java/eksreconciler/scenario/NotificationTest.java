@@ -1,8 +1,10 @@
 package eksreconciler.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.run.port.Notifier;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.runner.Scheduler;
+import eksreconciler.simulation.Fault;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Control;
 import eksreconciler.spec.Json;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One message for each change of state, and logs and metrics that CloudWatch can read. */
@@ -77,6 +80,41 @@ class NotificationTest extends WatchedScenario {
         assertThat(apply(spec).outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(told()).containsExactly("slow");
         assertThat(notice("slow")).contains("nodegroup/a", "nodegroup/b", "Next: eksr status prod");
+    }
+
+    @Test
+    @Tag("large")
+    void aSlowRunGoesOnWhileSnsFails() {
+        eks.setDuration(Activity.NODEGROUP_CREATE, Duration.ofMinutes(70));
+        breakSns();
+
+        assertThat(apply("nodegroups: [{name: a}]\naddons: [{name: coredns}]").outcome())
+                .isEqualTo(Outcome.CONVERGED);
+        assertThat(stack.log).anyMatch(line -> line.contains("Could not notify of slow operations"));
+    }
+
+    @Test
+    @Tag("large")
+    void driftIsStillRepairedWhileSnsFailsAndPeopleHearOnceItIsBack() {
+        converge(WORKERS);
+        breakSns();
+        for (String team : List.of("web", "ops")) {
+            relabel(team);
+            stack.sweep();
+            stack.sweep();
+
+            assertThat(group("workers").labels()).containsEntry("team", "data");
+        }
+        stack.functions.intercept((site, call) -> call.get());
+        stack.sweep();
+
+        assertThat(told()).containsExactly("drift repaired", "recovered");
+    }
+
+    private void breakSns() {
+        stack.functions.intercept((site, call) -> site.port() == Notifier.class
+                ? Fault.LOST_REQUEST.strike(stack, site, call, Duration.ZERO)
+                : call.get());
     }
 
     @Test

@@ -14,6 +14,7 @@ import eksreconciler.simulation.Fault;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Call;
 import eksreconciler.simulator.Quirk;
+import eksreconciler.spec.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -279,6 +280,34 @@ class RacesTest extends Scenario {
         once("Report", "Table.get", (site, call) -> Fault.TWIN_BEFORE.strike(stack, site, call, Duration.ZERO));
 
         assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
+    }
+
+    @Test
+    void aFailedRunDoesNotClaimTheSuccessOfAForgetThatOvertookIt() {
+        eks.failNodegroupCreates(CLUSTER, "workers", "NodeCreationFailure", 1);
+        once("Report", "Table.range", (site, call) -> {
+            assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
+            return call.get();
+        });
+
+        assertThat(apply(LABELLED.formatted("a")).outcome()).isEqualTo(Outcome.SUPERSEDED);
+    }
+
+    @Test
+    void aRunThatReportsItsFailureWhileATriggerLooksHasNotCrashed() {
+        eks.failNodegroupCreates(CLUSTER, "workers", "NodeCreationFailure", 1);
+        Execution run = start(LABELLED.formatted("a"));
+        stack.until(() -> stack.table.get(CLUSTER, Slot.LAST_RUN.key()).isPresent());
+        once("Trigger", "Executions.status", (site, call) -> {
+            stack.await(run);
+            return call.get();
+        });
+        String look = "{\"look\": {\"cluster\": \"prod\", \"cause\": \"SWEEP\"}}";
+        stack.functions.invoke(Functions.Name.TRIGGER, Json.write(Map.of("look", look)));
+        stack.awaitIdle();
+
+        assertThat(staged).hasSize(1);
+        assertThat(stack.notifications).extracting(Stack.Notification::event).containsOnly("failed");
     }
 
     private void rollsOnceDespite(String task, String site, Fault fault, Quirk... quirks) {

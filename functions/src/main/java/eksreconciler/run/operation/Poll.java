@@ -178,10 +178,11 @@ final class Poll {
             return overdue ? new Failed(started, Failures.vanished(), Optional.empty()) : new Open(started);
         }
         Live live = found.get();
-        if (live.is(Live.CREATE_FAILED)) {
+        if (live.is(Live.CREATE_FAILED) || live.is(Live.DELETE_FAILED)) {
             return new Failed(started, Failures.ofFailure(intent, live.issues()), Optional.of(live.arn()));
         }
-        return live.is("CREATING") ? new Open(started) : new Succeeded(started, live.arn());
+        // One that is being deleted may never have worked, and ends as vanished.
+        return live.is("CREATING") || live.is(Live.DELETING) ? new Open(started) : new Succeeded(started, live.arn());
     }
 
     private State deletion(Operation started, boolean overdue) {

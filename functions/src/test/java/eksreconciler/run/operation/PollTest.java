@@ -46,6 +46,8 @@ class PollTest {
             create    | CREATING                | started          | started
             create    | DEGRADED                | done on arn      | done on arn
             create    | CREATE_FAILED           | Issue on arn     | Issue on arn
+            create    | DELETING                | started          | started
+            create    | DELETE_FAILED           | Issue on arn     | Issue on arn
             delete    |                         | done on arn      | done on arn
             delete    | ACTIVE namesake         | done on arn      | done on arn
             delete    | DELETING                | started          | started
