@@ -21,6 +21,18 @@ abstract class CheckoutCommand implements Subcommand {
         String action = "";
     }
 
+    @Command(
+            name = "simulate",
+            description = "Check the invariants under seeded faults (checkout only).",
+            footer = {"  ./eksr simulate --help", "  ./eksr simulate --seeds 1000"})
+    static final class Simulate extends CheckoutCommand {}
+
+    @Command(
+            name = "bench",
+            description = "Measure the reconciler, beside OpenTofu (checkout only).",
+            footer = {"  ./eksr bench --help", "  ./eksr bench long"})
+    static final class Bench extends CheckoutCommand {}
+
     @Override
     public int run(Session session) {
         throw Failure.rejected(

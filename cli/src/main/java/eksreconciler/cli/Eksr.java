@@ -62,6 +62,8 @@ public final class Eksr {
             CompletionCommand.class,
             CheckoutCommand.Demo.class,
             CheckoutCommand.Local.class,
+            CheckoutCommand.Simulate.class,
+            CheckoutCommand.Bench.class,
             HelpCommand.class);
 
     @Mixin

@@ -1,5 +1,6 @@
 package eksreconciler.bench;
 
+import eksreconciler.spec.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,14 +16,20 @@ import software.amazon.awssdk.utils.Lazy;
 public final class Bench {
     /** In the order that they run: those that time the local stack come first, while nothing else is going on. */
     private enum Part {
-        FUNCTIONS,
-        COST,
-        PLAN,
-        ROLLS,
-        CASES,
-        LONG,
-        SIZE,
-        SWEEP;
+        FUNCTIONS("cold starts, memory and response on the local stack"),
+        COST("idle cost for a month"),
+        PLAN("a plan of 30 unchanged groups, beside OpenTofu"),
+        ROLLS("30 rolls of 2 minutes, beside OpenTofu"),
+        CASES("the founding cases, beside OpenTofu"),
+        LONG("long runs in virtual time"),
+        SIZE("a cluster of ten times the usual size"),
+        SWEEP("one sweep of 1,000 clusters");
+
+        final String measures;
+
+        Part(String measures) {
+            this.measures = measures;
+        }
 
         String word() {
             return name().toLowerCase(Locale.ROOT);
@@ -47,8 +54,7 @@ public final class Bench {
     int run(List<String> words) {
         List<String> known = Stream.of(Part.values()).map(Part::word).toList();
         if (!known.containsAll(words)) {
-            System.err.println("Usage: eksr bench [PART...]\nThe parts, all by default: " + String.join(", ", known));
-            return words.contains("--help") || words.contains("-h") ? 0 : 3;
+            return usage(words.stream().filter(word -> !known.contains(word)).toList());
         }
         if (!System.getProperty("os.name").equals("Linux")) {
             System.err.println("eksr: The benchmark reads CPU time and memory from /proc, so it needs Linux.");
@@ -56,19 +62,31 @@ public final class Bench {
         }
         Instant start = Instant.now();
         System.out.printf(
-                "Measured on %s. OpenTofu %s with the AWS provider %s.%n%n",
+                "Measured on %s. Where there is a peer, it is OpenTofu %s with the AWS provider %s.%n%n",
                 Proc.machine(), TofuInstallation.TOFU, TofuInstallation.PROVIDER);
         List<Part> failed = new ArrayList<>();
         Map<Part, Supplier<?>> unfinished = new EnumMap<>(Part.class);
         for (Part part : Part.values()) {
             if (words.isEmpty() || words.contains(part.word())) {
-                System.err.println(Figures.time(Duration.between(start, Instant.now())) + ": " + part.word());
+                System.err.println(
+                        "At " + Figures.time(Duration.between(start, Instant.now())) + ": starting " + part.word());
                 attempt(part, failed, () -> measure(part, unfinished));
             }
         }
         unfinished.forEach((part, figures) -> attempt(part, failed, figures));
-        System.err.println(Figures.time(Duration.between(start, Instant.now())) + ": done");
+        System.err.println("At " + Figures.time(Duration.between(start, Instant.now())) + ": done");
         return failed.isEmpty() ? 0 : 1;
+    }
+
+    private static int usage(List<String> unknown) {
+        boolean asked = unknown.contains("--help") || unknown.contains("-h");
+        if (!asked) {
+            System.err.println("eksr: There is no part '" + Text.plain(unknown.get(0)) + "'.");
+        }
+        System.err.println("Usage: eksr bench [PART...]\nThe parts, all by default:");
+        Stream.of(Part.values()).forEach(part -> System.err.printf("  %-10s %s%n", part.word(), part.measures));
+        System.err.println("OpenTofu takes micromamba on the path, and 1 GB in .local/bench.");
+        return asked ? 0 : 3;
     }
 
     private Object measure(Part part, Map<Part, Supplier<?>> unfinished) {

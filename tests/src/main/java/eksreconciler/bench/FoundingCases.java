@@ -102,16 +102,26 @@ final class FoundingCases {
         Wanted good = Wanted.of(WORKERS.from(site.template("ami-0000000000000600d"), 1));
         site.bed().simulator.breakImage("ami-00000000000000bad");
         trial.given(good);
-        String old = site.groups().get(0).nodegroupArn();
+        Nodegroup old = site.groups().get(0);
         trial.apply(
                 Wanted.of(WORKERS.from(site.template("ami-00000000000000bad"), 1)),
                 "replace:nodegroup/workers",
                 "retire:nodegroup/workers");
         trial.apply(good);
         List<String> left = site.groups().stream().map(Nodegroup::nodegroupArn).toList();
+        List<String> writes = trial.writes().stream()
+                .map(write -> write.operation() + " "
+                        + write.request().path("nodegroupName").asText())
+                .toList();
+        boolean gap = writes.stream()
+                .dropWhile(write -> !write.equals("DeleteNodegroup " + old.nodegroupName()))
+                .anyMatch(write -> write.startsWith("CreateNodegroup"));
+        String loss = gap
+                ? "the healthy group was deleted before it had a successor"
+                : "the healthy group was replaced for no reason, with no gap";
         return new Ending(
-                left.equals(List.of(old)),
-                left.contains(old) ? "the dead group is left" : "the healthy group was deleted",
+                left.equals(List.of(old.nodegroupArn())),
+                left.contains(old.nodegroupArn()) ? "the dead group is left" : loss,
                 0);
     }
 

@@ -44,11 +44,15 @@ final class Trial {
         manualSteps.add(step);
     }
 
-    /** The cells of this trial's row, from the exit codes on. */
-    List<Object> cells(Ending ending, boolean withGoal) {
-        List<JournalEntry> writes = site.calls(start, Instant.now()).stream()
+    List<JournalEntry> writes() {
+        return site.calls(start, Instant.now()).stream()
                 .filter(JournalEntry::landed)
                 .toList();
+    }
+
+    /** The cells of this trial's row, from the exit codes on. */
+    List<Object> cells(Ending ending, boolean withGoal) {
+        List<JournalEntry> writes = writes();
         long repeated = Math.max(
                 0,
                 writes.size() - writes.stream().map(Trial::meaning).distinct().count() - ending.retries());

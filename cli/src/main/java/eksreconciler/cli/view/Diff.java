@@ -60,7 +60,7 @@ final class Diff {
         if (removed > 0) {
             parts.add(Text.count(removed, "node removal"));
         }
-        return parts.isEmpty() ? Optional.empty() : Optional.of("The plan holds " + String.join(", ", parts) + ".");
+        return parts.isEmpty() ? Optional.empty() : Optional.of("The plan includes " + String.join(", ", parts) + ".");
     }
 
     static Line change(StepView.FieldChange change) {

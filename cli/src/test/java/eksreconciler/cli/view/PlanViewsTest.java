@@ -51,7 +51,7 @@ class PlanViewsTest {
                 -     labels.a: b
 
                 PLANNED prod: Steps.
-                The plan holds 6 node replacements, 3 node removals.
+                The plan includes 6 node replacements, 3 node removals.
                 Plan id: abc
                 """);
     }
