@@ -185,6 +185,7 @@ public final class Functions {
         Instance instance = pool.isEmpty() ? new Instance(name) : pool.remove(pool.size() - 1);
         Invocation invocation = new Invocation(number, name, payload, scheduler.instant());
         Reply reply = instance.invoke(invocation);
+        instance.requireChecksHeld();
         if (!instance.dead) {
             pool.add(instance);
         }
@@ -196,6 +197,7 @@ public final class Functions {
         private final UnaryOperator<String> handler;
         private @Nullable Invocation current;
         private boolean dead;
+        private @Nullable AssertionError failedCheck;
 
         Instance(Name name) {
             Ports ports = WatchedPorts.of(wiring.apply(name), this::call);
@@ -218,6 +220,13 @@ public final class Functions {
                 }
                 exceptions.add(e);
                 return new Reply(String.valueOf(e.getMessage()), e.getClass().getName());
+            }
+        }
+
+        /** A check can fail during a call, and a handler that reads through futures would wrap that and might catch it. */
+        void requireChecksHeld() {
+            if (failedCheck != null) {
+                throw failedCheck;
             }
         }
 
@@ -246,6 +255,9 @@ public final class Functions {
                         }));
             } catch (Killed e) {
                 dead = true;
+                throw e;
+            } catch (AssertionError e) {
+                failedCheck = Objects.requireNonNullElse(failedCheck, e);
                 throw e;
             }
         }

@@ -69,7 +69,7 @@ final class Chaos {
 
     void outage() {
         outageEnds = stack.scheduler.instant().plusSeconds(30 + dice.below(300));
-        trace.note(() -> "outage until " + Trace.time(outageEnds));
+        trace.note(() -> "every call from a function fails until " + Trace.time(outageEnds));
     }
 
     void throttleWrites() {
@@ -138,7 +138,7 @@ final class Chaos {
         int when = dice.below(3);
         trace.note(() -> site.invocation() + ": "
                 + List.of("stalls before ", "stalls after ", "is invoked again after ")
-                        .get(when) + site + ", " + time);
+                        .get(when) + site + ", " + Trace.seconds(time));
         if (when == 0) {
             stack.scheduler.runFor(time);
         }

@@ -54,7 +54,8 @@ final class Outsiders {
         };
         target.filter(any -> thing.status().equals("ACTIVE"))
                 .ifPresent(busy -> meddle(thing.resource(), () -> {
-                    trace.note(() -> "someone updates " + thing.resource());
+                    trace.note(
+                            () -> "someone keeps " + thing.resource() + " busy with an update that changes no field");
                     eks.startForeignUpdate(busy, Duration.ofSeconds(1).plus(dice.upTo(10)));
                 }));
     }

@@ -2,6 +2,7 @@ package eksreconciler.simulation;
 
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Oracle;
 import eksreconciler.simulation.oracle.Requests;
 import eksreconciler.simulation.oracle.Trace;
 import eksreconciler.simulation.oracle.Wish;
@@ -9,20 +10,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Those who start, stop and redrive executions. */
 final class People {
     private final Stack stack;
     private final Dice dice;
     private final Trace trace;
-    private final Requests requests;
+    private final Oracle oracle;
     private final Edits edits;
+    private Wish shown = new Wish(new TreeMap<>());
 
-    People(Stack stack, Dice dice, Trace trace, Requests requests) {
+    People(Stack stack, Dice dice, Trace trace, Oracle oracle) {
         this.stack = stack;
         this.dice = dice;
         this.trace = trace;
-        this.requests = requests;
+        this.oracle = oracle;
         edits = new Edits(dice);
     }
 
@@ -41,6 +44,7 @@ final class People {
 
     Execution act(String action) {
         Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", action));
+        oracle.halts.asked(action, execution);
         trace.note(() -> execution.name() + " asks to " + action);
         return execution;
     }
@@ -50,6 +54,7 @@ final class People {
         Execution execution = all.get(all.size() - 1 - dice.below(Math.min(2, all.size())));
         if (execution.running()) {
             trace.note(() -> execution.name() + " is stopped");
+            oracle.halts.stopping(execution);
             execution.stop();
         }
         if (dice.chance(0.5)) {
@@ -88,8 +93,15 @@ final class People {
 
     private Execution start(Map<String, Object> input, Requests.Asked asked) {
         Execution execution = stack.start(input);
-        requests.made(execution.name(), asked);
-        trace.note(() -> execution.name() + " asks for " + asked);
+        oracle.requests.made(execution.name(), asked);
+        trace.note(() -> execution.name()
+                + asked.wish()
+                        .map(wish -> (asked.dryRun() ? " previews " : " applies ") + wish.since(shown))
+                        .orElse(" reconciles")
+                + (asked.approvals().isEmpty()
+                        ? ""
+                        : "\n           approving " + String.join(", ", asked.approvals())));
+        shown = asked.wish().orElse(shown);
         return execution;
     }
 }

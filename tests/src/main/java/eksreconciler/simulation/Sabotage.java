@@ -7,8 +7,10 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -24,24 +26,30 @@ public final class Sabotage implements LongFunction<Optional<String>> {
         return Simulation.run(seed, false).violation().map(violation -> seed + " | " + violation.getMessage());
     }
 
-    /** Prints a Markdown table. False if some removal went unnoticed. */
+    /** Prints a Markdown table. A find's own seeds go first. False if some removal went unnoticed. */
     static boolean report(long from, int seeds, int threads) {
-        System.out.println("| Safeguard | First seed | Violation |\n|---|---|---|");
-        return new ForkJoinPool(threads)
-                .submit(() -> Safeguard.ALL.parallelStream()
-                        .map(safeguard -> {
-                            Optional<String> caught = firstViolation(safeguard, from, seeds);
-                            System.out.println("| " + safeguard.name() + " | "
-                                    + caught.orElse("none | not caught in " + seeds + " seeds") + " |");
-                            return caught.isPresent();
-                        })
-                        .reduce(true, Boolean::logicalAnd))
-                .join();
+        System.out.println("| Removed | First seed | Violation |\n|---|---|---|");
+        List<Find> removals = Stream.concat(
+                        Safeguard.ALL.stream().map(safeguard -> new Find(safeguard, List.of())), Find.ALL.stream())
+                .toList();
+        ForkJoinPool pool = new ForkJoinPool(threads);
+        List<ForkJoinTask<Optional<String>>> searches = removals.stream()
+                .map(removal -> pool.submit(() -> firstViolation(
+                        removal.fix(),
+                        Stream.concat(
+                                removal.seeds().stream(),
+                                LongStream.range(from, from + seeds).boxed()))))
+                .toList();
+        for (int i = 0; i < removals.size(); i++) {
+            System.out.println("| " + removals.get(i) + " | "
+                    + searches.get(i).join().orElse("none | not caught in " + seeds + " seeds") + " |");
+        }
+        return searches.stream().allMatch(search -> search.join().isPresent());
     }
 
     /** A seed that fails with the safeguard in place proves nothing, and is passed over. */
     @SuppressWarnings("unchecked") // it is this class, from another loader
-    private static Optional<String> firstViolation(Safeguard safeguard, long from, int seeds) {
+    private static Optional<String> firstViolation(Safeguard safeguard, Stream<Long> seeds) {
         try {
             Path scratch = Files.createTempDirectory("eksr-safeguard");
             try (URLClassLoader loader = new Shadowing(scratch)) {
@@ -50,8 +58,7 @@ public final class Sabotage implements LongFunction<Optional<String>> {
                         (LongFunction<Optional<String>>) loader.loadClass(Sabotage.class.getName())
                                 .getConstructor()
                                 .newInstance();
-                return LongStream.range(from, from + seeds)
-                        .mapToObj(seed -> simulation
+                return seeds.map(seed -> simulation
                                 .apply(seed)
                                 .filter(any -> new Sabotage().apply(seed).isEmpty()))
                         .flatMap(Optional::stream)

@@ -86,6 +86,14 @@ record Safeguard(String name, String file, String code, String without) {
                     ""),
             new Safeguard("The release is conditional on no mark", "run/ReportTask", "ledger.fence(Slot.MARK);", ""),
             new Safeguard(
+                    "The mark is cleared before the read, not after",
+                    "run/Turn",
+                    "ledger.get(Slot.LOOKING).ifPresent(",
+                    "Ledger late = ports.open(ledger.cluster()); late.remove(Slot.MARK); late.commit(); ledger.get(Slot.LOOKING).ifPresent("),
+            new Safeguard("Of twin plans, only one writes", "run/Turn", "ledger.serialiseOn(Slot.CLUSTER);", ""),
+            new Safeguard(
+                    "A successor has a fixed name", "run/HandOverTask", "Digest.of(execution)", "ports.tokens().get()"),
+            new Safeguard(
                     "A successor takes the lease only from its parent",
                     "run/HandOverTask",
                     "lease != null && lease.heldBy(execution)",
@@ -95,6 +103,16 @@ record Safeguard(String name, String file, String code, String without) {
                     "run/Turn",
                     "Observer.halt(ledger, lease.stopped())",
                     "Observer.halt(ledger, false)"),
+            new Safeguard(
+                    "A stop is noticed",
+                    "run/Watcher",
+                    "lease.run(), true, lease.crashed()",
+                    "lease.run(), false, lease.crashed()"),
+            new Safeguard(
+                    "A cluster that is made again halts automatic runs",
+                    "run/state/Managed",
+                    "createdAt.getEpochSecond() == cluster.createdAt().getEpochSecond()",
+                    "true"),
             new Safeguard(
                     "Ownership goes by ARN",
                     "plan/ResourceRecord",

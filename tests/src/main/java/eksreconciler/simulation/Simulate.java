@@ -6,6 +6,7 @@ import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,11 @@ import picocli.CommandLine.Option;
 /** The command {@code ./eksr simulate}. */
 @Command(
         name = "eksr simulate",
+        exitCodeOnInvalidInput = 3,
         description = "Runs seeded simulations of the reconciler under faults, and checks its invariants.")
 public final class Simulate implements Callable<Integer> {
     private static final int MOST_LISTED = 40;
+    private static final int PROGRESS_EVERY = 5000;
 
     @Option(names = "--from", paramLabel = "N", description = "The first seed (default: 1).")
     private long from = 1;
@@ -32,12 +35,13 @@ public final class Simulate implements Callable<Integer> {
             description = "How many to run at once (default: one for each processor).")
     private int threads = Runtime.getRuntime().availableProcessors();
 
-    @Option(names = "--seed", paramLabel = "N", description = "Replays one seed, and prints its trace.")
+    @Option(names = "--seed", paramLabel = "N", description = "Replays one seed instead, and prints its trace.")
     private @Nullable Long seed;
 
     @Option(
             names = "--without-safeguards",
-            description = "Removes each safeguard in turn, and reports the first seed that notices.")
+            description =
+                    "Removes each safeguard and each fix of a bug in turn, and reports the first seed that notices.")
     private boolean withoutSafeguards;
 
     @Option(
@@ -52,14 +56,21 @@ public final class Simulate implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (seeds < 1 || threads < 1 || threads > 1024) {
-            throw new CommandLine.ParameterException(
-                    new CommandLine(this), "--seeds must be at least 1, and --threads from 1 to 1024.");
-        }
+        require(seeds >= 1, "--seeds must be at least 1.");
+        require(threads >= 1 && threads <= 1024, "--threads must be from 1 to 1024.");
+        require(
+                from <= Long.MAX_VALUE - seeds,
+                "--from is too large: the last seed must be below " + Long.MAX_VALUE + ".");
         if (withoutSafeguards) {
             return Sabotage.report(from, seeds, threads) ? 0 : 1;
         }
         return seed == null ? many() : replay(seed);
+    }
+
+    private void require(boolean valid, String otherwise) {
+        if (!valid) {
+            throw new CommandLine.ParameterException(new CommandLine(this), otherwise);
+        }
     }
 
     private static int replay(long seed) {
@@ -74,10 +85,15 @@ public final class Simulate implements Callable<Integer> {
         long start = System.nanoTime();
         SortedMap<Long, Violation> failures = new ConcurrentSkipListMap<>();
         LongAdder writes = new LongAdder();
+        AtomicInteger done = new AtomicInteger();
         new ForkJoinPool(threads)
                 .submit(() -> LongStream.range(from, from + seeds).parallel().forEach(each -> {
                     Simulation.Report report = Simulation.run(each, false);
                     writes.add(report.writes());
+                    int count = done.incrementAndGet();
+                    if (count % PROGRESS_EVERY == 0) {
+                        System.err.printf(Locale.ROOT, "%,d of %,d%n", count, seeds);
+                    }
                     report.violation().ifPresent(violation -> {
                         failures.put(each, violation);
                         if (failures.size() <= MOST_LISTED) {

@@ -39,6 +39,7 @@ public final class Simulation {
     private final Stack stack;
     private final Dice dice;
     private final Set<Hazard> hazards;
+    private final Set<Hazard> struck = EnumSet.noneOf(Hazard.class);
     private final Set<Quirk> quirks;
     private final Trace trace;
     private final Chaos chaos;
@@ -59,7 +60,7 @@ public final class Simulation {
         chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
         chaos.start();
         oracle = new Oracle(stack, trace);
-        people = new People(stack, dice, trace, oracle.requests);
+        people = new People(stack, dice, trace, oracle);
         outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling);
     }
 
@@ -74,6 +75,9 @@ public final class Simulation {
             storm();
             calm();
             lastApply();
+            if (dice.chance(0.05)) {
+                remakeTheCluster();
+            }
         } catch (Violation e) {
             violation = Optional.of(e);
         } catch (AssertionError e) {
@@ -86,7 +90,8 @@ public final class Simulation {
 
     private void arrange(Simulator eks) {
 
-        trace.note(() -> "hazards " + hazards + "\nquirks " + quirks);
+        trace.note(() -> "hazards " + hazards);
+        trace.note(() -> "EKS's quirks " + quirks);
         eks.setQuirks(quirks);
         for (Activity activity : Activity.values()) {
             eks.setDuration(activity, Duration.ofSeconds(1).plus(dice.upTo(Meddling.LONGEST_ACTIVITY - 1)));
@@ -126,6 +131,7 @@ public final class Simulation {
         if (hazards.contains(Hazard.CONSOLE_EDITS)
                 && site.arguments().get(0) instanceof Intent intent
                 && intent.call().creates()) {
+            struck.add(Hazard.CONSOLE_EDITS);
             outsiders.createNamesake(intent.request());
         } else {
             List<Hazard> sudden = hazards.stream().filter(Hazard::sudden).toList();
@@ -134,6 +140,7 @@ public final class Simulation {
     }
 
     private void strike(Hazard hazard) {
+        struck.add(hazard);
         switch (hazard) {
             case TWO_PEOPLE -> {
                 if (dice.chance(0.7)) {
@@ -165,17 +172,9 @@ public final class Simulation {
         stack.simulator.clearFaults();
         stack.scheduler.runFor(MemoryQueue.VISIBILITY.plusMinutes(1));
         rest();
-        stack.queue.send(Stack.SCHEDULED_EVENT);
-        stack.scheduler.runFor(Duration.ofSeconds(1));
-        rest();
+        sweep();
         oracle.atRest(Collections.disjoint(
-                hazards,
-                EnumSet.of(
-                        Hazard.STOPS,
-                        Hazard.PAUSES,
-                        Hazard.AUTOSCALER,
-                        Hazard.CONSOLE_EDITS,
-                        Hazard.FAILING_OPERATIONS)));
+                struck, EnumSet.of(Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.FAILING_OPERATIONS)));
     }
 
     /** Whatever came before, an apply with every approval does what its preview says, and another does nothing. */
@@ -224,6 +223,20 @@ public final class Simulation {
                     () -> "one more run: " + again.text());
         }
         oracle.atRest(true);
+    }
+
+    private void remakeTheCluster() {
+        trace.note(() -> "someone deletes the cluster and makes another of its name");
+        stack.simulator.recreateCluster(Wish.NAME);
+        int before = oracle.writes();
+        sweep();
+        Invariant.RESTRAINED.require(oracle.writes() == before, () -> "the sweep wrote to a cluster that is new");
+    }
+
+    private void sweep() {
+        stack.queue.send(Stack.SCHEDULED_EVENT);
+        stack.scheduler.runFor(Duration.ofSeconds(1));
+        rest();
     }
 
     private Result finish(Execution execution) {

@@ -33,7 +33,10 @@ class CrashAtEveryStepTest {
                                 || (!story.large() && story.toString().hashCode() % ONE_STORY_IN == 0)))
                 .toList();
 
-        assertThat(stories).as("stories to run").isNotEmpty();
+        assertThat(stories)
+                .withFailMessage(
+                        "-Dcrash matches no scenario. Give a regular expression over Class.method, such as LoggingTest.anEmpty")
+                .isNotEmpty();
         return stories.stream().map(story -> DynamicTest.dynamicTest(story.toString(), () -> crash(story)));
     }
 

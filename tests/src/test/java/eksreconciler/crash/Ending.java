@@ -1,11 +1,15 @@
 package eksreconciler.crash;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.run.state.Ledger;
+import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Reality;
 import eksreconciler.simulation.oracle.Violation;
 import eksreconciler.simulator.eks.Truth;
 import eksreconciler.simulator.wire.SdkJson;
+import eksreconciler.spec.Json;
 import eksreconciler.spec.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,12 +23,14 @@ import java.util.stream.Stream;
 /**
  * Where a story leaves things, without the ids and tokens that differ from run to run.
  *
+ * @param records the history, the open operations, what is owned and whether the lease is held
  * @param notified each kind of notification once, as a crash may repeat one
  * @param failure what stopped the story, if anything did
  */
 record Ending(
         List<String> truth,
         List<String> writes,
+        List<String> records,
         List<String> outcomes,
         Set<String> notified,
         Optional<Throwable> failure) {
@@ -40,12 +46,13 @@ record Ending(
                 plain(stack.simulator.writes().stream()
                         .filter(call -> call.caller().equals(Functions.Name.APPLY.caller()))
                         .map(call -> call.operation() + " " + SdkJson.write(call.request()))),
+                plain(Ledger.fleet(stack.table).stream().flatMap(cluster -> records(stack, cluster))),
                 stack.workflow.all().stream()
                         .filter(execution -> execution.name().startsWith("person-"))
                         .map(stack.workflow::latest)
                         // A pause holds even if the status that it answers with could not be read.
                         .map(last -> last.result()
-                                .filter(any -> !last.input().contains("\"pause\""))
+                                .filter(any -> !asksToPause(last))
                                 .map(result -> result.outcome().name())
                                 .orElse(last.status().name()))
                         .toList(),
@@ -58,6 +65,7 @@ record Ending(
     boolean sameAs(Ending other) {
         return truth.equals(other.truth)
                 && writes.equals(other.writes)
+                && records.equals(other.records)
                 && outcomes.equals(other.outcomes)
                 && notified.equals(other.notified)
                 && failure.map(Ending::place).equals(other.failure.map(Ending::place));
@@ -67,7 +75,7 @@ record Ending(
     boolean sameOrWithFewerWrites(Ending other) {
         return less(writes, other.writes).isEmpty()
                 && less(other.writes, writes).stream().allMatch(write -> write.startsWith("TagResource"))
-                && new Ending(truth, other.writes, outcomes, notified, failure).sameAs(other);
+                && new Ending(truth, other.writes, records, outcomes, notified, failure).sameAs(other);
     }
 
     boolean violated() {
@@ -85,9 +93,30 @@ record Ending(
     }
 
     private List<String> lines() {
-        return Stream.of(truth, writes, List.of("outcomes " + outcomes, "notified " + notified))
+        return Stream.of(truth, writes, records, List.of("outcomes " + outcomes, "notified " + notified))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** Read as plain JSON, so that a story may leave items that the engine refuses. */
+    private static Stream<String> records(Stack stack, String cluster) {
+        return stack.table.range(cluster, " ", "\uffff").stream().flatMap(item -> {
+            JsonNode body = Json.read(item.body(), JsonNode.class);
+            if (item.key().startsWith("history#")) {
+                return Stream.of("history " + body.path("action") + " " + body.path("resource") + " "
+                        + body.at("/problems/0/code").asText("done"));
+            }
+            return Stream.of("holder", "operation", "arn")
+                    .filter(body::has)
+                    .map(member -> item.key() + " has " + member);
+        });
+    }
+
+    private static boolean asksToPause(Execution execution) {
+        return Json.read(execution.input(), JsonNode.class)
+                .path("action")
+                .asText()
+                .equals("pause");
     }
 
     private static String describe(Throwable failure) {

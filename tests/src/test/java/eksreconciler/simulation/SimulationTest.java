@@ -1,12 +1,22 @@
 package eksreconciler.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Invariant;
+import eksreconciler.simulation.oracle.Violation;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
 class SimulationTest {
     @Test
@@ -23,42 +33,15 @@ class SimulationTest {
         assertThat(reports.stream().mapToInt(Simulation.Report::writes).sum()).isGreaterThan(reports.size());
     }
 
-    /** A change to the generator gives the seed another story, so RacesTest stages this one too. */
-    @Test
-    void aStepThatWasAskedForTwiceDoesNotExcuseRestoringAccess() {
-        assertThat(Simulation.run(1108, false).violation()).isEmpty();
-    }
-
+    /** A change to the engine can give a seed another story. {@code --without-safeguards} shows whether it has. */
     @ParameterizedTest
-    @ValueSource(longs = {26_952, 27_588, 27_926, 28_134, 62_989})
-    void aStaleReadNeverMakesUsForgetWhatWeOwn(long seed) {
-        assertThat(Simulation.run(seed, false).violation()).isEmpty();
-    }
-
-    @Test
-    void workThatBeginsAndEndsDuringAPreviewMakesAcceptPreviewAgain() {
-        assertThat(Simulation.run(27_334, false).violation()).isEmpty();
-    }
-
-    @Test
-    void anApprovalForTheCreatorsEntryDoesNotAdoptOneMadeByHand() {
-        assertThat(Simulation.run(64, false).violation()).isEmpty();
-    }
-
-    @Test
-    void aReconcileDoesNotReviveTheApprovalOfAnEarlierGeneration() {
-        assertThat(Simulation.run(107_193, false).violation()).isEmpty();
-    }
-
-    @ParameterizedTest
-    @ValueSource(longs = {65_216, 107_734, 112_695})
-    void aSecondDeleteInDoubtSettles(long seed) {
-        assertThat(Simulation.run(seed, false).violation()).isEmpty();
-    }
-
-    @Test
-    void aLateTwinOfReportDoesNotFreeTheLeaseDuringALook() {
-        assertThat(Simulation.run(31_323, false).violation()).isEmpty();
+    @FieldSource("eksreconciler.simulation.Find#ALL")
+    void aBugThatWasFoundStaysMended(Find find) {
+        assertThat(find.seeds())
+                .isNotEmpty()
+                .allSatisfy(seed -> assertThat(Simulation.run(seed, false).violation())
+                        .as("./eksr simulate --seed " + seed)
+                        .isEmpty());
     }
 
     /** These once failed for a fault in the oracle. */
@@ -66,6 +49,23 @@ class SimulationTest {
     @ValueSource(longs = {4_183, 68_773, 110_214, 113_551})
     void whatIsRightIsNoViolation(long seed) {
         assertThat(Simulation.run(seed, false).violation()).isEmpty();
+    }
+
+    @Test
+    void aViolationDuringAParallelReadIsNotSwallowed() {
+        Stack stack = new Stack(1);
+        stack.simulator.seedCluster("prod", "1.32", AuthenticationMode.API);
+        Violation violation = new Violation(Invariant.ONCE, "staged");
+        List<Violation> once = new ArrayList<>(List.of(violation));
+        stack.functions.intercept((site, call) -> {
+            if (site.method().equals("list") && !once.isEmpty()) {
+                throw once.remove(0);
+            }
+            return call.get();
+        });
+
+        assertThatThrownBy(() -> stack.await(stack.start(Map.of("spec", "cluster: prod"))))
+                .isSameAs(violation);
     }
 
     @Test
@@ -80,8 +80,17 @@ class SimulationTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--seeds 0", "--threads 0", "--from 9223372036854775807 --seeds 2", "--sede 1"})
+    void argumentsThatWouldRunNothingAreBadUsage(String arguments) {
+        assertThat(new CommandLine(new Simulate()).execute(arguments.split(" ")))
+                .isEqualTo(3);
+    }
+
     @Test
     void everySafeguardIsWhereItsRemovalLooksForIt() {
-        assertThat(Safeguard.ALL).extracting(Safeguard::removed).doesNotHaveDuplicates();
+        assertThat(Stream.concat(Safeguard.ALL.stream(), Find.ALL.stream().map(Find::fix)))
+                .extracting(Safeguard::removed)
+                .doesNotHaveDuplicates();
     }
 }

@@ -81,8 +81,7 @@ final class ConsentRules implements Witness.Rules {
     @Override
     public void committed(Invocation by, List<Witness.Edit> edits) {
         for (Witness.Edit edit : edits) {
-            if (edit.after().at("/operation/progress/deadline").isTextual()
-                    && !edit.before().at("/operation/progress/deadline").isTextual()) {
+            if (edit.sends()) {
                 standings.put(edit.after().at("/operation/token").asText(), new Standing(requests.generation(), done));
             }
         }

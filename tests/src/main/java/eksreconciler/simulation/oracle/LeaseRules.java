@@ -1,9 +1,12 @@
 package eksreconciler.simulation.oracle;
 
+import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Who may write to the table, and when. These rules need no spec either. */
@@ -12,12 +15,34 @@ public final class LeaseRules implements Witness.Rules {
     private final Witness witness;
     private final Trace trace;
     private final Set<String> accepted = new HashSet<>();
+    /** By cluster, the Plans that have read its state since another Plan last wrote. */
+    private final Map<String, Set<Integer>> upToDate = new HashMap<>();
+    /** By execution. */
+    private final Map<String, String> successors = new HashMap<>();
 
     public LeaseRules(Stack stack, Witness witness, Trace trace) {
         this.stack = stack;
         this.witness = witness;
         this.trace = trace;
         witness.tell(this);
+        stack.functions.onReply((invocation, reply) -> {
+            String successor = invocation.task().equals("HandOver") && reply.error() == null
+                    ? successors.get(invocation.execution())
+                    : null;
+            Invariant.SETTLES.require(
+                    successor == null
+                            || !this.witness.holder(Wish.NAME).equals(successor)
+                            || stack.workflow.find(successor).isPresent(),
+                    () -> invocation + " has ended the run, and its successor was never started");
+        });
+    }
+
+    @Override
+    public void calling(Functions.Site site) {
+        if (site.method().equals("range") && site.arguments().contains("state#")) {
+            upToDate.computeIfAbsent(site.arguments().get(0).toString(), any -> new HashSet<>())
+                    .add(site.invocation().number());
+        }
     }
 
     @Override
@@ -29,6 +54,12 @@ public final class LeaseRules implements Witness.Rules {
                 task.equals("Accept") || task.equals("Trigger") || holder.equals(by.execution()),
                 () -> by + " stored " + edits.get(0).key() + " while the lease was "
                         + (holder.isEmpty() ? "free" : holder + "'s"));
+        if (task.equals("Plan")) {
+            Set<Integer> current = upToDate.put(cluster, new HashSet<>(Set.of(by.number())));
+            Invariant.FENCED.require(
+                    current != null && current.contains(by.number()),
+                    () -> by + " stored a plan that its twin had overtaken");
+        }
         for (Witness.Edit edit : edits) {
             if (edit.after().isMissingNode()) {
                 continue;
@@ -51,6 +82,9 @@ public final class LeaseRules implements Witness.Rules {
             } else if (edit.key().equals(Witness.LEASE)) {
                 trace.note(() -> by + " gives the lease to "
                         + edit.after().path("holder").asText("nobody"));
+                if (task.equals("HandOver")) {
+                    successors.put(by.execution(), edit.after().path("holder").asText());
+                }
                 // A redrive can revive an execution just after it was found dead.
                 boolean live = stack.workflow
                         .find(holder)

@@ -85,7 +85,7 @@ public final class OperationRules implements Witness.Rules {
                 }
                 trace.note(() -> by + " stores "
                         + edit.after().at("/operation/intent/call").asText() + " " + resource + " "
-                        + after.substring(0, 8) + " " + progress);
+                        + after.substring(0, 8) + " as " + stage(progress));
             }
         }
     }
@@ -126,11 +126,28 @@ public final class OperationRules implements Witness.Rules {
                 .toList();
     }
 
+    private static String stage(JsonNode progress) {
+        if (progress.has("start")) {
+            return progress.path("start").has("doneAt") ? "done, but not yet shown by a read" : "started";
+        }
+        if (progress.has("refusal")) {
+            return "refused";
+        }
+        return progress.has("deadline")
+                ? "sent, and in doubt until "
+                        + Trace.time(Instant.parse(progress.path("deadline").asText()))
+                : "intended";
+    }
+
     private boolean failedToDelete(Attempt attempt) {
+        return status(attempt).equals("DELETE_FAILED");
+    }
+
+    private String status(Attempt attempt) {
         return Reality.of(stack.simulator.truth(), attempt.cluster)
                 .find(attempt.resource)
-                .filter(thing -> thing.status().equals("DELETE_FAILED"))
-                .isPresent();
+                .map(Thing::status)
+                .orElse("gone");
     }
 
     private void close(Invocation by, String token, List<Witness.Edit> edits) {
@@ -144,10 +161,10 @@ public final class OperationRules implements Witness.Rules {
                 .map(edit -> edit.after().path("problems"))
                 .findFirst();
         trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " "
-                + problems.map(JsonNode::toString).orElse("unsent"));
+                + problems.map(found -> found.isEmpty() ? "as a success" : "as failed: " + found)
+                        .orElse("unsent"));
         // What was done to a cluster that is gone, or was made again, no longer matters.
-        if (attempt.landings.isEmpty()
-                || stack.simulator
+        if (stack.simulator
                         .truth()
                         .cluster(attempt.cluster)
                         .filter(cluster -> !cluster.createdAt().isAfter(attempt.intendedAt))
@@ -155,9 +172,24 @@ public final class OperationRules implements Witness.Rules {
                 || meddling.since(attempt.resource, attempt.intendedAt)) {
             return;
         }
+        String code = problems.map(found -> found.at("/0/code").asText()).orElse("Dropped");
+        if (attempt.landings.isEmpty()) {
+            Invariant.ONCE.require(
+                    !code.isEmpty() || !faithful,
+                    () -> "a call on " + attempt.resource + " never reached EKS, and was recorded as a success");
+            return;
+        }
         Call call = attempt.landings.get(0);
         String what = call.operation() + " of " + attempt.resource;
-        String code = problems.map(found -> found.at("/0/code").asText()).orElse("Dropped");
+        if (faithful && call.operation().matches("(Create|Delete).*")) {
+            String status = status(attempt);
+            boolean done =
+                    call.operation().startsWith("Create") ? status.matches("ACTIVE|DEGRADED") : status.equals("gone");
+            Invariant.ONCE.require(
+                    code.isEmpty() ? done : status.endsWith("_FAILED"),
+                    () -> what + " left it " + status + ", and was recorded as "
+                            + (code.isEmpty() ? "a success" : code));
+        }
         Optional<Update> update = Objects.requireNonNull(call.response())
                 .getValueForField("update", Update.class)
                 .flatMap(started -> stack.simulator.truth().update(attempt.cluster, started.id()));

@@ -1,6 +1,5 @@
 package eksreconciler.simulation.oracle;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
@@ -32,6 +31,7 @@ public final class Oracle implements Witness.Rules {
 
     public final Requests requests = new Requests();
     public final Meddling meddling;
+    public final HaltRules halts;
 
     private final Stack stack;
     private final Witness witness;
@@ -53,6 +53,12 @@ public final class Oracle implements Witness.Rules {
         witness = new Witness(stack);
         LeaseRules unusedLease = new LeaseRules(stack, witness, trace);
         WakeRules unusedWakes = new WakeRules(stack, witness);
+        halts = new HaltRules(stack, witness);
+        stack.functions.onReply((invocation, reply) -> {
+            if (invocation.task().equals("Accept")) {
+                requireNoBug(reply.payload());
+            }
+        });
         operations = new OperationRules(stack, witness, meddling, trace, true);
         consent = new ConsentRules(stack, witness, requests, meddling, operations);
         witness.tell(this);
@@ -78,6 +84,7 @@ public final class Oracle implements Witness.Rules {
                         thrown instanceof SdkException || thrown instanceof Ledger.Conflict,
                         () -> "a handler threw " + thrown + " at "
                                 + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
+        stack.log.forEach(Oracle::requireNoBug);
         for (Execution execution : stack.workflow.all()) {
             // A rejection writes nothing, so it cannot fence out an earlier Accept of its own that is still in flight.
             Invariant.DRY_IS_DRY.require(
@@ -88,7 +95,11 @@ public final class Oracle implements Witness.Rules {
         }
         // A call that lands after a preview can call for a step that nobody saw, which is then reported and left.
         boolean overtaken = acceptedMidCall && lastOutcome.equals("DRIFTED");
-        if (undisturbed && !overtaken && !lastOutcome.equals("WAITING") && !lastOutcome.equals("FAILED")) {
+        if (undisturbed
+                && !halts.stopped()
+                && !overtaken
+                && !lastOutcome.equals("WAITING")
+                && !lastOutcome.equals("FAILED")) {
             Map<String, String> left = differences();
             Invariant.SETTLES.require(
                     left.isEmpty(), () -> "the last run ended " + lastOutcome + " and left undone: " + left);
@@ -115,21 +126,13 @@ public final class Oracle implements Witness.Rules {
                 stored.add(by.execution());
                 acceptedMidCall = !operations.openOn().isEmpty();
                 lastInput = stack.scheduler.instant();
-                requests.accept(asked.get(), lastInput, consent.arnsSoFar());
+                requests.accept(asked.get(), consent.arnsSoFar());
                 consent.done(alreadyDone(by.startedAt()));
             } else if (edit.key().equals("last-run")) {
                 lastOutcome = edit.after().at("/result/outcome").asText();
                 if (lastOutcome.equals("CONVERGED")) {
                     converged(by);
                 }
-            } else if (edit.after().at("/operation/progress/deadline").isTextual()
-                    && !edit.before().at("/operation/progress/deadline").isTextual()) {
-
-                JsonNode pause = witness.item(Wish.NAME, "state#pause");
-                Invariant.RESTRAINED.require(pause.isMissingNode(), () -> by + " sends during a pause");
-                Invariant.RESTRAINED.require(
-                        !witness.item(Wish.NAME, Witness.LEASE).path("stopped").asBoolean(),
-                        () -> by + " sends after a stop");
             }
         }
     }
@@ -148,6 +151,12 @@ public final class Oracle implements Witness.Rules {
                 rolledByUs.remove(thing.arn());
             }
         });
+    }
+
+    /** The Trigger and a pause catch whatever is thrown, and only say so. */
+    private static void requireNoBug(String said) {
+        Invariant.SETTLES.require(
+                !said.contains("java.lang.") && !said.contains("java.util."), () -> "a handler caught a bug: " + said);
     }
 
     private void converged(Invocation by) {

@@ -1,6 +1,5 @@
 package eksreconciler.simulation.oracle;
 
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,7 @@ public final class Requests {
     public record Asked(Optional<Wish> wish, List<String> approvals, boolean dryRun) {}
 
     /** A request that was stored. {@code arns} existed, now or earlier, when that happened. */
-    record Accepted(Wish wish, List<String> approvals, Instant at, Set<String> arns) {}
+    record Accepted(Wish wish, List<String> approvals, Set<String> arns) {}
 
     private final Map<String, Asked> made = new HashMap<>();
     private List<Accepted> generation = List.of();
@@ -27,9 +26,9 @@ public final class Requests {
         return Optional.ofNullable(made.get(execution));
     }
 
-    void accept(Asked asked, Instant now, Set<String> arns) {
+    void accept(Asked asked, Set<String> arns) {
         Accepted accepted =
-                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), now, Set.copyOf(arns));
+                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), Set.copyOf(arns));
         generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
                 .toList();
     }

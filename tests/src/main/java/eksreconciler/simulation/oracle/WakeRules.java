@@ -3,6 +3,7 @@ package eksreconciler.simulation.oracle;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
+import eksreconciler.spec.ResourceKind;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,9 @@ final class WakeRules implements Witness.Rules {
     private long now;
 
     private final Map<Integer, Long> deferredAt = new HashMap<>();
+    /** When each invocation began its latest full read. It counts as a look only once something has come of it. */
+    private final Map<Integer, Long> readAt = new HashMap<>();
+
     private long lookedAt;
     private long wokeAt;
 
@@ -23,7 +27,11 @@ final class WakeRules implements Witness.Rules {
         stack.functions.onReply((invocation, reply) -> {
             Long deferred = deferredAt.remove(invocation.number());
             // A message that failed is delivered again.
-            if (deferred != null && reply.error() == null && reply.payload().equals("[]")) {
+            boolean served = reply.error() == null && reply.payload().equals("[]");
+            if (served) {
+                looked(invocation);
+            }
+            if (deferred != null && served) {
                 wokeAt = Math.max(wokeAt, deferred);
                 if (this.witness.holder(Wish.NAME).isEmpty()) {
                     requireALook();
@@ -35,8 +43,8 @@ final class WakeRules implements Witness.Rules {
     @Override
     public void calling(Functions.Site site) {
         now++;
-        if (site.method().equals("list")) {
-            lookedAt = now;
+        if (site.method().equals("list") && site.arguments().contains(ResourceKind.NODEGROUP)) {
+            readAt.put(site.invocation().number(), now);
         } else if (site.function() == Functions.Name.TRIGGER
                 && site.method().equals("get")
                 && site.arguments().contains(Witness.LEASE)
@@ -47,11 +55,18 @@ final class WakeRules implements Witness.Rules {
 
     @Override
     public void committed(Invocation by, List<Witness.Edit> edits) {
+        if (edits.stream().anyMatch(edit -> edit.key().equals("last-run"))) {
+            looked(by);
+        }
         if (edits.stream()
                 .anyMatch(edit ->
                         edit.key().equals(Witness.LEASE) && !edit.after().has("holder"))) {
             requireALook();
         }
+    }
+
+    private void looked(Invocation by) {
+        lookedAt = Math.max(lookedAt, readAt.getOrDefault(by.number(), 0L));
     }
 
     private void requireALook() {

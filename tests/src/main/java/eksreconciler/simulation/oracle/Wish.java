@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Json;
 import java.util.Collections;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A spec in the simulation's own flat form, which shares no code with the planner's: fields by {@code KIND/NAME}. */
 public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
@@ -22,6 +25,17 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
 
     SortedMap<String, String> fields(String resource) {
         return resources.getOrDefault(resource, Collections.emptySortedMap());
+    }
+
+    /** For a trace: each resource that differs from the earlier spec's, on a line of its own. */
+    public String since(Wish earlier) {
+        String edits = Stream.concat(earlier.resources.keySet().stream(), resources.keySet().stream())
+                .distinct()
+                .filter(resource -> !Objects.equals(resources.get(resource), earlier.resources.get(resource)))
+                .map(resource ->
+                        "\n           " + resource + " " + Objects.toString(resources.get(resource), "dropped"))
+                .collect(Collectors.joining());
+        return edits.isEmpty() ? "the same spec" : "a spec with these edits:" + edits;
     }
 
     /** As a person would write it. */

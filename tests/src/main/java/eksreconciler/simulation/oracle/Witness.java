@@ -21,7 +21,13 @@ public final class Witness {
     static final String RESOURCE = "state#resource#";
 
     /** An absent item is a missing node. */
-    record Edit(String cluster, String key, JsonNode before, JsonNode after) {}
+    record Edit(String cluster, String key, JsonNode before, JsonNode after) {
+        /** Whether it stores a send's deadline, after which the call goes out. */
+        boolean sends() {
+            return after.at("/operation/progress/deadline").isTextual()
+                    && !before.at("/operation/progress/deadline").isTextual();
+        }
+    }
 
     interface Rules {
         /** Every call, just before it is made. */

@@ -1,0 +1,66 @@
+package eksreconciler.simulation;
+
+import java.util.List;
+
+/** A bug that the simulation found: the code that mends it, and seeds that fail without that code. */
+record Find(Safeguard fix, List<Long> seeds) {
+    static final List<Find> ALL = List.of(
+            of(
+                    "The approval for the creator's entry does not adopt one made by hand",
+                    "kind/access/Migration",
+                    "&& madeForCreator(entry) ?",
+                    "?",
+                    64L),
+            of("A step in doubt is asked for once", "run/AcceptTask", "if (!shown)", "if (true)", 1_108L),
+            of(
+                    "A stale read does not make us forget what we own",
+                    "plan/Proposals",
+                    "|| doubtful",
+                    "",
+                    26_952L,
+                    27_588L,
+                    27_926L,
+                    28_134L,
+                    62_989L),
+            of(
+                    "Work that ends during a preview makes Accept preview again",
+                    "run/AcceptTask",
+                    "landed.at().isAfter(previewedAt)",
+                    "false",
+                    27_334L),
+            of(
+                    "The lease is kept until the look that a mark asked for has ended",
+                    "run/ReportTask",
+                    "|| ledger.get(Slot.LOOKING).isPresent()",
+                    "",
+                    31_323L),
+            of(
+                    "A delete in doubt that has failed is not sent again",
+                    "run/operation/Poll",
+                    "&& !newlyFailedToDelete(live)",
+                    "",
+                    65_216L),
+            of(
+                    "A second delete in doubt is watched",
+                    "run/operation/Poll",
+                    "deletingAgain ? open.knowing(Set.of()) : open",
+                    "open",
+                    65_216L,
+                    107_734L,
+                    112_695L),
+            of(
+                    "An approval ends with its generation",
+                    "run/AcceptTask",
+                    "open.origin().generation() == world.generation().number()",
+                    "true",
+                    107_193L));
+
+    private static Find of(String name, String file, String code, String without, Long... seeds) {
+        return new Find(new Safeguard(name, file, code, without), List.of(seeds));
+    }
+
+    @Override
+    public String toString() {
+        return fix.name();
+    }
+}

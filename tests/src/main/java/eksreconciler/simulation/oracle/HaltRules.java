@@ -1,0 +1,75 @@
+package eksreconciler.simulation.oracle;
+
+import eksreconciler.runner.Execution;
+import eksreconciler.runner.Invocation;
+import eksreconciler.runner.Stack;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Nothing starts after a pause or a stop: neither one that is on record, nor one that a person made and is not. */
+public final class HaltRules implements Witness.Rules {
+    private final Witness witness;
+    private final Set<String> unansweredResumes = new HashSet<>();
+    /** Pauses that no resume can have overtaken. */
+    private final Set<String> lastingPauses = new HashSet<>();
+
+    private boolean paused;
+    private @Nullable Execution stopped;
+
+    HaltRules(Stack stack, Witness witness) {
+        this.witness = witness;
+        witness.tell(this);
+        stack.functions.onReply((invocation, reply) -> {
+            if (invocation.task().equals("Accept") && reply.error() == null) {
+                unansweredResumes.remove(invocation.execution());
+                paused |= lastingPauses.contains(invocation.execution())
+                        && reply.payload().contains("Paused. ");
+            }
+        });
+    }
+
+    public void asked(String action, Execution execution) {
+        if (action.equals("resume")) {
+            unansweredResumes.add(execution.name());
+            lastingPauses.clear();
+            paused = false;
+        } else if (unansweredResumes.isEmpty()) {
+            lastingPauses.add(execution.name());
+        }
+    }
+
+    /** Stopping an execution that has lost the lease, or has yet to take it, halts nothing. */
+    public void stopping(Execution execution) {
+        if (witness.holder(Wish.NAME).equals(execution.name())) {
+            stopped = execution;
+        }
+    }
+
+    /** A redrive takes a stop back. */
+    boolean stopped() {
+        return stopped != null && stopped.redrives() == 0;
+    }
+
+    @Override
+    public void committed(Invocation by, List<Witness.Edit> edits) {
+        // A task that is under way cannot be stopped.
+        boolean lastGasp = stopped != null && stopped.name().equals(by.execution());
+        for (Witness.Edit edit : edits) {
+            if (edit.key().equals(Witness.LEASE) && (lastGasp || by.task().equals("Accept"))) {
+                stopped = null;
+            } else if (edit.sends()) {
+                Invariant.RESTRAINED.require(
+                        !paused && witness.item(Wish.NAME, "state#pause").isMissingNode(),
+                        () -> by + " sends during a pause");
+                Invariant.RESTRAINED.require(
+                        (lastGasp || !stopped())
+                                && !witness.item(Wish.NAME, Witness.LEASE)
+                                        .path("stopped")
+                                        .asBoolean(),
+                        () -> by + " sends after a stop");
+            }
+        }
+    }
+}
