@@ -15,24 +15,31 @@ import org.jspecify.annotations.Nullable;
  */
 public record Landed(String run, Instant at, @Nullable String reference, boolean deleted, List<Change> changes) {
     private static final Duration READ_LAG = Duration.ofSeconds(30);
+    private static final Duration USUAL_READ_LAG = Duration.ofSeconds(5);
 
     public Landed {
         changes = changes.stream().limit(10).toList();
     }
 
     /**
-     * Reads can go back in time. For a little while, one that denies what was confirmed is not believed. Only a new
-     * automatic run believes it, as it is there to find drift and its spec has not changed.
+     * Reads can go back in time. For a little while, one that denies what was confirmed is not believed. A new
+     * automatic run believes it sooner, as it is there to find drift and its spec has not changed.
      */
     boolean outdates(Optional<Live> reading, World world) {
         Run current = world.stance().run();
-        return (!current.automatic() || run.equals(current.id())) && deniedBy(reading, world.now());
+        return (!current.automatic() || run.equals(current.id()) || justNow(world.now()))
+                && deniedBy(reading, world.now());
     }
 
     /** The resource as this call left it, if the reading may be from before. */
     Optional<Live> behind(Optional<Live> reading, Instant now) {
         return reading.filter(live -> !deleted && deniedBy(reading, now))
                 .map(live -> live.with(Change.apply(changes, live.fields())));
+    }
+
+    /** Whether the reading is likely to be stale, and wrong even about whether the resource exists. */
+    public boolean missedBy(Optional<Live> reading, Instant now) {
+        return justNow(now) && (deleted || reading.isEmpty()) && deniedBy(reading, now);
     }
 
     /** Whether the reading may be from before this call. */
@@ -44,5 +51,9 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
             return reading.filter(live -> live.arn().equals(reference)).isPresent();
         }
         return reading.filter(live -> Change.allShowIn(changes, live.fields())).isEmpty();
+    }
+
+    private boolean justNow(Instant now) {
+        return now.isBefore(at.plus(USUAL_READ_LAG));
     }
 }

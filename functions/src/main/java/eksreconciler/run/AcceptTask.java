@@ -15,6 +15,7 @@ import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,15 @@ public final class AcceptTask {
     /** Findings about the moment, which the end of the run works out anew. */
     private static final Set<String> PASSING = Set.of(
             "OUTSIDE_WINDOW", "PAUSED", "BLOCKED", "UNHEALTHY", "UNKNOWN_STATUS", "SLOW_OPERATION", "CLUSTER_AHEAD");
+
+    /** The workflow's retry is the wait, as a task never sleeps. */
+    public static final class StaleRead extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        StaleRead(ResourceId id) {
+            super("EKS does not show the last change to " + id + " yet, so the request is previewed again shortly");
+        }
+    }
 
     private final Ports ports;
 
@@ -90,6 +100,10 @@ public final class AcceptTask {
             if (ledger.get(Slot.accepted(run.id())).isPresent()) {
                 return acceptedBefore(request, run, ports.open(request.cluster()));
             }
+            // Only the steps that a preview shows are asked for, and this one would show the wrong ones.
+            draft.world().flatMap(World::missed).ifPresent(id -> {
+                throw new StaleRead(id);
+            });
             if (draft.result().outcome() == Outcome.REJECTED) {
                 return Flow.end(draft.result());
             }

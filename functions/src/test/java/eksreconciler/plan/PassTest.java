@@ -139,8 +139,9 @@ class PassTest {
             t=2              | run     | 30          | true      | t=1       | true
             t=2              | run     | 0           | true      | t=2       | true
             t=2              | run     | 0           | true      |           | false
-            t=2              | earlier | 0           | true      | t=1       | true
-            t=2              | earlier | 0           | false     | t=1       | false
+            t=2              | earlier | 4           | true      | t=1       | false
+            t=2              | earlier | 5           | true      | t=1       | true
+            t=2              | earlier | 29          | false     | t=1       | false
             deleted          | run     | 0           | true      | t=1       | false
             deleted          | run     | 0           | true      |           | true
             deleted namesake | run     | 0           | true      | t=1       | true

@@ -53,7 +53,25 @@ record Find(Safeguard fix, List<Long> seeds) {
                     "run/AcceptTask",
                     "open.origin().generation() == world.generation().number()",
                     "true",
-                    107_193L));
+                    107_193L),
+            of(
+                    "A preview waits for a read that shows what we have just made or deleted",
+                    "run/AcceptTask",
+                    "throw new StaleRead(id);",
+                    "",
+                    65_407L),
+            of(
+                    "A read from before a resource was made does not end its deletion",
+                    "run/operation/Settler",
+                    "record.landed().missedBy(Optional.empty(), now)",
+                    "false",
+                    75_393L),
+            of(
+                    "A stale read just after our own call is not repaired as drift",
+                    "plan/Landed",
+                    "|| justNow(world.now())",
+                    "",
+                    23_710L));
 
     private static Find of(String name, String file, String code, String without, Long... seeds) {
         return new Find(new Safeguard(name, file, code, without), List.of(seeds));

@@ -6,9 +6,11 @@ import java.util.SortedMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -85,23 +87,25 @@ public final class Simulate implements Callable<Integer> {
         long start = System.nanoTime();
         SortedMap<Long, Violation> failures = new ConcurrentSkipListMap<>();
         LongAdder writes = new LongAdder();
-        AtomicInteger done = new AtomicInteger();
-        new ForkJoinPool(threads)
-                .submit(() -> LongStream.range(from, from + seeds).parallel().forEach(each -> {
-                    Simulation.Report report = Simulation.run(each, false);
-                    writes.add(report.writes());
-                    int count = done.incrementAndGet();
-                    if (count % PROGRESS_EVERY == 0) {
-                        System.err.printf(Locale.ROOT, "%,d of %,d%n", count, seeds);
+        AtomicLong taken = new AtomicLong();
+        // One seed at a time, as equal shares would leave threads idle at the end.
+        Runnable worker = () -> LongStream.generate(taken::getAndIncrement)
+                .takeWhile(index -> index < seeds)
+                .forEach(index -> {
+                    if (index > 0 && index % PROGRESS_EVERY == 0) {
+                        System.err.printf(Locale.ROOT, "%,d of %,d%n", index, seeds);
                     }
+                    Simulation.Report report = Simulation.run(from + index, false);
+                    writes.add(report.writes());
                     report.violation().ifPresent(violation -> {
-                        failures.put(each, violation);
+                        failures.put(report.seed(), violation);
                         if (failures.size() <= MOST_LISTED) {
-                            System.out.println("Seed " + each + ": " + violation.getMessage());
+                            System.out.println("Seed " + report.seed() + ": " + violation.getMessage());
                         }
                     });
-                }))
-                .join();
+                });
+        ForkJoinPool pool = new ForkJoinPool(threads);
+        Stream.generate(() -> pool.submit(worker)).limit(threads).toList().forEach(ForkJoinTask::join);
         System.out.printf(
                 Locale.ROOT,
                 "%,d seeds from %d, %,d writes to EKS, %,d failed, in %.0f s.%n",

@@ -12,6 +12,7 @@ import eksreconciler.runner.Functions;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.Fault;
 import eksreconciler.simulator.Activity;
+import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Call;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.spec.Json;
@@ -20,8 +21,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
+import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
@@ -161,6 +164,24 @@ class RacesTest extends Scenario {
         assertThat(stack.notifications)
                 .as("a revert that was asked for is no repair of drift")
                 .isEmpty();
+    }
+
+    @Test
+    @Tag("large")
+    void aStaleReadDoesNotMakeAnEditOfAccessThatWasJustMadeOrDeletedLookLikeDrift() {
+        String spec = "podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '%s'}]";
+        List<String> roles = List.of(Arns.role("one"), Arns.role("two"));
+        roles.forEach(eks.account()::addRole);
+        eks.setReadLag(Duration.ofSeconds(4));
+        for (int round = 0; round < 12; round++) {
+            for (String role : roles) {
+                assertThat(apply(spec.formatted(role)).outcome()).isEqualTo(Outcome.CONVERGED);
+                assertThat(eks.truth().podIdentityAssociations(CLUSTER))
+                        .extracting(PodIdentityAssociation::roleArn)
+                        .containsExactly(role);
+            }
+            assertThat(apply("", "delete:podidentity/data/loader").outcome()).isEqualTo(Outcome.CONVERGED);
+        }
     }
 
     @Test

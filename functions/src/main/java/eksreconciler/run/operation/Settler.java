@@ -104,6 +104,12 @@ public final class Settler {
         } else if (state instanceof Poll.Succeeded success) {
             Operation operation = success.operation();
             Intent intent = operation.intent();
+            // A read from before a resource was made shows it gone too.
+            if (intent.call().deletes()
+                    && record.landed() != null
+                    && record.landed().missedBy(Optional.empty(), now)) {
+                return;
+            }
             Landed landed = new Landed(
                     run,
                     now,

@@ -153,6 +153,18 @@ class SettlerTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"4, false", "5, true"})
+    void absenceEndsADeletionOnlyOnceNoReadCanBeFromBeforeTheCreation(int secondsAgo, boolean ended) {
+        eks.group = Staged.group(null);
+        ledger.put(record().with(new Landed("run", Staged.NOW.minusSeconds(secondsAgo), Staged.ARN, false, List.of())));
+
+        assertThat(settle(started(Staged.intent(Action.DELETE, Call.DeleteNodegroup, "{}")))
+                        .eventful())
+                .isEqualTo(ended);
+        assertThat(record().operation() == null).isEqualTo(ended);
+    }
+
     private static Operation refused(int status) {
         return Staged.unsent(ROLL, 1).sending(Staged.NOW).refused(new Operation.Refusal(status, Staged.problem("No")));
     }

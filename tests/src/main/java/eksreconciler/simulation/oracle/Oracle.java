@@ -1,5 +1,6 @@
 package eksreconciler.simulation.oracle;
 
+import eksreconciler.run.AcceptTask;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
@@ -81,7 +82,9 @@ public final class Oracle implements Witness.Rules {
         stack.functions
                 .exceptions()
                 .forEach(thrown -> Invariant.SETTLES.require(
-                        thrown instanceof SdkException || thrown instanceof Ledger.Conflict,
+                        thrown instanceof SdkException
+                                || thrown instanceof Ledger.Conflict
+                                || thrown instanceof AcceptTask.StaleRead,
                         () -> "a handler threw " + thrown + " at "
                                 + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
         stack.log.forEach(Oracle::requireNoBug);
