@@ -265,7 +265,7 @@ Resources:
     Properties:
       Description: Turns events and the sweep into executions, where there is something to do.
       CodeUri: functions/target/eks-reconciler.jar
-      Handler: eksreconciler.lambda.TriggerHandler::handleRequest
+      Handler: eksreconciler.lambda.TriggerStreamHandler::handleRequest
       Role: !GetAtt TriggerRole.Arn
       Timeout: 120
       LoggingConfig:

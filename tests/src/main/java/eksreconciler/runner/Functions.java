@@ -1,12 +1,11 @@
 package eksreconciler.runner;
 
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import com.amazonaws.services.lambda.runtime.events.SQSBatchResponse;
-import com.amazonaws.services.lambda.runtime.events.SQSEvent;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.lambda.ApplyHandler;
 import eksreconciler.lambda.ReconcileHandler;
 import eksreconciler.lambda.TriggerHandler;
+import eksreconciler.lambda.TriggerStreamHandler;
 import eksreconciler.run.Ports;
 import eksreconciler.simulator.Arns;
 import eksreconciler.spec.Json;
@@ -204,7 +203,7 @@ public final class Functions {
             handler = switch (name) {
                 case RECONCILE -> streaming(new ReconcileHandler(ports));
                 case APPLY -> streaming(new ApplyHandler(ports));
-                case TRIGGER -> batching(new TriggerHandler(ports));
+                case TRIGGER -> batching(streaming(new TriggerStreamHandler(new TriggerHandler(ports))));
             };
         }
 
@@ -275,21 +274,19 @@ public final class Functions {
         };
     }
 
-    private static UnaryOperator<String> batching(TriggerHandler handler) {
+    /** Speaks to the handler in the shapes that Lambda uses for SQS. */
+    private static UnaryOperator<String> batching(UnaryOperator<String> handler) {
         return payload -> {
-            SQSEvent event = new SQSEvent();
-            event.setRecords(Json.read(payload, JsonNode.class)
+            List<Map<String, String>> records = Json.read(payload, JsonNode.class)
                     .propertyStream()
-                    .map(entry -> {
-                        SQSEvent.SQSMessage message = new SQSEvent.SQSMessage();
-                        message.setMessageId(entry.getKey());
-                        message.setBody(entry.getValue().asText());
-                        return message;
-                    })
-                    .toList());
-            return Json.write(handler.handleRequest(event, null).getBatchItemFailures().stream()
-                    .map(SQSBatchResponse.BatchItemFailure::getItemIdentifier)
-                    .toList());
+                    .map(entry -> Map.of(
+                            "messageId",
+                            entry.getKey(),
+                            "body",
+                            entry.getValue().asText()))
+                    .toList();
+            JsonNode reply = Json.read(handler.apply(Json.write(Map.of("Records", records))), JsonNode.class);
+            return Json.write(reply.path("batchItemFailures").findValuesAsText("itemIdentifier"));
         };
     }
 }

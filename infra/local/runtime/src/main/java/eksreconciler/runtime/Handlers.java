@@ -1,24 +1,16 @@
 package eksreconciler.runtime;
 
-import com.amazonaws.services.lambda.runtime.RequestHandler;
 import com.amazonaws.services.lambda.runtime.RequestStreamHandler;
-import com.amazonaws.services.lambda.runtime.serialization.PojoSerializer;
-import com.amazonaws.services.lambda.runtime.serialization.events.LambdaEventSerializers;
 import com.amazonaws.services.lambda.runtime.serialization.factories.GsonFactory;
-import com.amazonaws.services.lambda.runtime.serialization.factories.JacksonFactory;
 import java.io.ByteArrayOutputStream;
-import java.lang.reflect.Method;
-import java.lang.reflect.Type;
-import java.util.Arrays;
 import java.util.Map;
 
-/** Loads a handler, and gives a typed one the serialisers that Lambda would. */
+/** Loads a handler, and writes the runtime's own JSON. */
 final class Handlers {
     private static final String METHOD = "handleRequest";
 
     private Handlers() {}
 
-    @SuppressWarnings("unchecked")
     static RequestStreamHandler load(String name) throws ReflectiveOperationException {
         String[] parts = name.split("::", 2);
         if (parts.length == 2 && !parts[1].equals(METHOD)) {
@@ -28,14 +20,7 @@ final class Handlers {
         if (instance instanceof RequestStreamHandler handler) {
             return handler;
         }
-        RequestHandler<Object, Object> handler = (RequestHandler<Object, Object>) instance;
-        Method method = Arrays.stream(instance.getClass().getMethods())
-                .filter(each -> each.getName().equals(METHOD) && each.getParameterCount() == 2 && !each.isBridge())
-                .findFirst()
-                .orElseThrow(() -> new NoSuchMethodException(name));
-        PojoSerializer<Object> event = serializer(method.getGenericParameterTypes()[0]);
-        PojoSerializer<Object> response = serializer(method.getGenericReturnType());
-        return (in, out, context) -> response.toJson(handler.handleRequest(event.fromJson(in), context), out);
+        throw new NoSuchMethodException(name + ": the local stack runs only a RequestStreamHandler");
     }
 
     /** Gson loads faster than Jackson, so logging does not inflate a measured cold start. */
@@ -43,12 +28,5 @@ final class Handlers {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         GsonFactory.getInstance().getSerializer(Object.class).toJson(value, bytes);
         return bytes.toByteArray();
-    }
-
-    @SuppressWarnings("unchecked")
-    private static PojoSerializer<Object> serializer(Type type) {
-        return type instanceof Class<?> event && LambdaEventSerializers.isLambdaSupportedEvent(event.getName())
-                ? LambdaEventSerializers.serializerFor((Class<Object>) event, event.getClassLoader())
-                : JacksonFactory.getInstance().getSerializer(type);
     }
 }
