@@ -53,7 +53,8 @@ public record Landed(String run, Instant at, @Nullable String reference, boolean
         return reading.filter(live -> Change.allShowIn(changes, live.fields())).isEmpty();
     }
 
+    /** The clock may be a laptop's, and behind. */
     private boolean justNow(Instant now) {
-        return now.isBefore(at.plus(USUAL_READ_LAG));
+        return Duration.between(at, now).abs().compareTo(USUAL_READ_LAG) < 0;
     }
 }

@@ -78,14 +78,6 @@ public record World(
                         .isPresent();
     }
 
-    /** A resource that we have just made or deleted, and that the reading does not show so yet. */
-    public Optional<ResourceId> missed() {
-        return records.values().stream()
-                .filter(record -> record.landed() != null && record.landed().missedBy(live.find(record.id()), now))
-                .map(ResourceRecord::id)
-                .findFirst();
-    }
-
     /** As it is if each call in doubt has landed, and each reading that denies our last call is stale. */
     public World withUnseenCalls() {
         Map<ResourceId, ResourceRecord> landed = new TreeMap<>(records);

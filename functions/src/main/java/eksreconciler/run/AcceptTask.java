@@ -8,6 +8,7 @@ import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Observation;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.state.Lease;
@@ -100,10 +101,7 @@ public final class AcceptTask {
             if (ledger.get(Slot.accepted(run.id())).isPresent()) {
                 return acceptedBefore(request, run, ports.open(request.cluster()));
             }
-            // Only the steps that a preview shows are asked for, and this one would show the wrong ones.
-            draft.world().flatMap(World::missed).ifPresent(id -> {
-                throw new StaleRead(id);
-            });
+            draft.world().ifPresent(world -> requireCurrent(world.live(), previewedAt, ledger));
             if (draft.result().outcome() == Outcome.REJECTED) {
                 return Flow.end(draft.result());
             }
@@ -118,6 +116,21 @@ public final class AcceptTask {
                 return store(request, run, draft, ledger);
             }
         }
+    }
+
+    /**
+     * Only the steps that a preview shows are asked for, and one that misses a resource which we have just made or deleted
+     * shows the wrong ones. While operations are open more may end at any moment, so the wait might use up every retry.
+     */
+    private static void requireCurrent(Observation live, Instant readAt, Ledger ledger) {
+        if (!ledger.operations().isEmpty()) {
+            return;
+        }
+        ledger.records().forEach((id, record) -> {
+            if (record.landed() != null && record.landed().missedBy(live.find(id), readAt)) {
+                throw new StaleRead(id);
+            }
+        });
     }
 
     private static Flow acceptedBefore(Request request, Run run, Ledger ledger) {

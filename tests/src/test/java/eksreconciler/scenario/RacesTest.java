@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
+import software.amazon.awssdk.services.eks.model.UntagResourceRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
@@ -182,6 +183,18 @@ class RacesTest extends Scenario {
             }
             assertThat(apply("", "delete:podidentity/data/loader").outcome()).isEqualTo(Outcome.CONVERGED);
         }
+    }
+
+    @Test
+    void anApplyIsAcceptedThoughItsPreviewEndsTheReleaseOfSomethingThatIsGone() {
+        converge("addons: [{name: vpc-cni}]");
+        Execution release = start("", "release:addon/vpc-cni");
+        stack.until(() -> !landed(UntagResourceRequest.class).isEmpty());
+        release.stop();
+        eks.setup().deleteAddon(request -> request.clusterName(CLUSTER).addonName("vpc-cni"));
+        pass(Duration.ofMinutes(2));
+
+        assertThat(apply("").outcome()).isEqualTo(Outcome.CONVERGED);
     }
 
     @Test

@@ -17,6 +17,7 @@ public final class HaltRules implements Witness.Rules {
 
     private boolean paused;
     private @Nullable Execution stopped;
+    private int redrives;
 
     HaltRules(Stack stack, Witness witness) {
         this.witness = witness;
@@ -44,12 +45,13 @@ public final class HaltRules implements Witness.Rules {
     public void stopping(Execution execution) {
         if (witness.holder(Wish.NAME).equals(execution.name())) {
             stopped = execution;
+            redrives = execution.redrives();
         }
     }
 
     /** A redrive takes a stop back. */
     boolean stopped() {
-        return stopped != null && stopped.redrives() == 0;
+        return stopped != null && stopped.redrives() == redrives;
     }
 
     @Override

@@ -29,6 +29,8 @@ import software.amazon.awssdk.services.eks.model.UpdateStatus;
 public final class Oracle implements Witness.Rules {
     /** Well above what the largest spec here takes, with every retry. */
     private static final int MOST_WRITES_UNPROMPTED = 40;
+    /** One fewer than Accept has attempts. */
+    private static final int MOST_STALE_READS = 4;
 
     public final Requests requests = new Requests();
     public final Meddling meddling;
@@ -89,6 +91,12 @@ public final class Oracle implements Witness.Rules {
                                 + Arrays.stream(thrown.getStackTrace()).limit(4).toList()));
         stack.log.forEach(Oracle::requireNoBug);
         for (Execution execution : stack.workflow.all()) {
+            Invariant.SETTLES.require(
+                    execution.taskErrors().stream()
+                                    .filter(error -> error.contains("StaleRead"))
+                                    .count()
+                            <= MOST_STALE_READS,
+                    () -> execution.name() + " kept waiting for a current read");
             // A rejection writes nothing, so it cannot fence out an earlier Accept of its own that is still in flight.
             Invariant.DRY_IS_DRY.require(
                     !execution.error().equals("REJECTED")
