@@ -126,7 +126,7 @@ final class Turn {
         if (live.isEmpty()) {
             ledger.records().values().stream()
                     .filter(record -> record.operation() != null)
-                    .forEach(record -> Intents.drop(ledger, record, now));
+                    .forEach(record -> Intents.abandon(ledger, record, now));
             Result gone = Inspector.gone(ledger);
             return finish(gone, Trouble.of(gone.findings()));
         }

@@ -86,13 +86,22 @@ public final class Intents {
 
     /** Closes an operation that has nothing in EKS to wait for. */
     public static void drop(Ledger ledger, ResourceRecord lapsed, Instant now) {
+        Problem why = new Problem("Dropped", "EKS has no trace of the call, and it was not sent again.", List.of());
+        close(ledger, lapsed, now, List.of(why));
+    }
+
+    /** Closes an operation whose cluster is gone, however far it had got. */
+    public static void abandon(Ledger ledger, ResourceRecord record, Instant now) {
+        close(ledger, record, now, Failures.vanished().problems());
+    }
+
+    private static void close(Ledger ledger, ResourceRecord lapsed, Instant now, List<Problem> why) {
         Operation operation = Objects.requireNonNull(lapsed.operation());
         ledger.get(Slot.of(lapsed.id()))
                 .filter(record -> operation.equals(record.operation()))
                 .ifPresent(record -> ledger.put(record.with((Operation) null)));
         if (operation.progress().deadline() != null) {
-            Problem why = new Problem("Dropped", "EKS has no trace of the call, and it was not sent again.", List.of());
-            ledger.append(HistoryEntry.of(lapsed, operation, now, List.of(why)), operation.token());
+            ledger.append(HistoryEntry.of(lapsed, operation, now, why), operation.token());
         }
         ledger.commitIfFull();
     }

@@ -122,7 +122,7 @@ final class Poll {
                 ? subject()
                         .filter(live -> !live.is(Live.DELETING) && !newlyFailedToDelete(live))
                         .isEmpty()
-                : subject().filter(intent::shownBy).isPresent();
+                : subject().filter(intent::shownBy).isPresent() || releasedByAbsence();
         return landed ? Optional.of(new Operation.Start(now, null, now)) : Optional.empty();
     }
 
@@ -147,7 +147,7 @@ final class Poll {
                 .isPresent()) {
             return new Succeeded(started, live.get().arn());
         }
-        if (live.isEmpty() && intent.action() == Action.RELEASE) {
+        if (releasedByAbsence()) {
             return new Succeeded(started, arn());
         }
         if (!overdue) {
@@ -200,6 +200,10 @@ final class Poll {
         return overdue
                 ? new Failed(started, Failures.didNotTake(intent, found), Optional.of(live.arn()))
                 : new Open(started);
+    }
+
+    private boolean releasedByAbsence() {
+        return intent.action() == Action.RELEASE && subject().isEmpty();
     }
 
     /** On a second try, DELETE_FAILED may be a late reading of the first. */

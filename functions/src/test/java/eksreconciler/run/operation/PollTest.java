@@ -101,6 +101,7 @@ class PollTest {
             delete | DELETING        | in doubt            | started
             delete | DELETE_FAILED   | in doubt            | Issue on arn
             delete |                 | in doubt            | done on arn
+            release |                | in doubt            | done on arn
             tag    | ACTIVE          | in doubt            | lapsed
             tag    | ACTIVE changed  | in doubt            | done on arn
             """)
