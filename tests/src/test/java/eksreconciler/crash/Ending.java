@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /**
  * Where a story leaves things, without the ids and tokens that differ from run to run.
  *
- * @param records the history, the open operations, what is owned and whether the lease is held
+ * @param records the history of the calls that landed, the open operations, what is owned and whether the lease is held
  * @param notified each kind of notification once, as a crash may repeat one
  * @param failure what stopped the story, if anything did
  */
@@ -37,7 +37,7 @@ record Ending(
     private static final Pattern RANDOM =
             Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\\ba-[0-9a-z]{17}\\b|-[0-9a-f]{6}\\b");
 
-    static Ending of(Stack stack, Optional<Throwable> failure) {
+    static Ending of(Stack stack, Set<String> landed, Optional<Throwable> failure) {
         Truth truth = stack.simulator.truth();
         return new Ending(
                 plain(truth.clusters().stream()
@@ -46,7 +46,7 @@ record Ending(
                 plain(stack.simulator.writes().stream()
                         .filter(call -> call.caller().equals(Functions.Name.APPLY.caller()))
                         .map(call -> call.operation() + " " + SdkJson.write(call.request()))),
-                plain(Ledger.fleet(stack.table).stream().flatMap(cluster -> records(stack, cluster))),
+                plain(Ledger.fleet(stack.table).stream().flatMap(cluster -> records(stack, cluster, landed))),
                 stack.workflow.all().stream()
                         .filter(execution -> execution.name().startsWith("person-"))
                         .map(stack.workflow::latest)
@@ -75,7 +75,10 @@ record Ending(
     boolean sameOrWithFewerWrites(Ending other) {
         return less(writes, other.writes).isEmpty()
                 && less(other.writes, writes).stream().allMatch(write -> write.startsWith("TagResource"))
-                && new Ending(truth, other.writes, records, outcomes, notified, failure).sameAs(other);
+                && less(records, other.records).isEmpty()
+                && less(other.records, records).stream().allMatch(line -> line.matches("history (tag|adopt) .*"))
+                && less(other.records, records).size() <= less(other.writes, writes).size()
+                && new Ending(truth, other.writes, other.records, outcomes, notified, failure).sameAs(other);
     }
 
     boolean violated() {
@@ -99,15 +102,18 @@ record Ending(
     }
 
     /** Read as plain JSON, so that a story may leave items that the engine refuses. */
-    private static Stream<String> records(Stack stack, String cluster) {
+    private static Stream<String> records(Stack stack, String cluster, Set<String> landed) {
         return stack.table.range(cluster, " ", "\uffff").stream().flatMap(item -> {
             JsonNode body = Json.read(item.body(), JsonNode.class);
             if (item.key().startsWith("history#")) {
-                return Stream.of("history " + body.path("action") + " " + body.path("resource") + " "
-                        + body.at("/problems/0/code").asText("done"));
+                return Stream.of("history " + body.path("action").asText() + " "
+                                + body.path("resource").asText() + " "
+                                + body.at("/problems/0/code").asText("done"))
+                        .filter(any -> landed.stream().anyMatch(item.key()::endsWith));
             }
             return Stream.of("holder", "operation", "arn")
                     .filter(body::has)
+                    .filter(member -> !member.equals("arn") || !item.key().contains("#cluster/"))
                     .map(member -> item.key() + " has " + member);
         });
     }

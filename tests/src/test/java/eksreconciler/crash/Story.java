@@ -1,7 +1,11 @@
 package eksreconciler.crash;
 
+import eksreconciler.run.port.Eks;
 import eksreconciler.runner.Checkout;
+import eksreconciler.runner.MemoryQueue;
+import eksreconciler.runner.Stack;
 import eksreconciler.scenario.Scenario;
+import eksreconciler.simulation.oracle.Violation;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -11,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,8 +66,11 @@ record Story(Class<? extends Scenario> type, Method method, List<Object> argumen
                 scenario.carryOnAfterFailedChecks();
             }
             arrange.accept(scenario);
+            Set<String> landed = tokensThatLand(scenario.stack);
             Optional<Throwable> failure = run(scenario);
-            return Ending.of(scenario.stack, failure);
+            Optional<Throwable> later =
+                    failure.filter(Violation.class::isInstance).or(() -> linger(scenario.stack));
+            return Ending.of(scenario.stack, landed, later.or(() -> failure));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot run " + this, e);
         }
@@ -78,6 +87,32 @@ record Story(Class<? extends Scenario> type, Method method, List<Object> argumen
     @Override
     public String toString() {
         return type.getSimpleName() + "." + method.getName() + (arguments.isEmpty() ? "" : arguments);
+    }
+
+    private static Set<String> tokensThatLand(Stack stack) {
+        Set<String> tokens = new HashSet<>();
+        stack.functions.layer((site, call) -> {
+            if (site.port() != Eks.class || !site.writes()) {
+                return call.get();
+            }
+            int before = stack.simulator.writes().size();
+            Object answer = call.get();
+            if (stack.simulator.writes().size() > before) {
+                tokens.add(site.arguments().get(1).toString());
+            }
+            return answer;
+        });
+        return tokens;
+    }
+
+    /** A story may end before a failed message is delivered again, so recovery gets time to finish. */
+    private static Optional<Throwable> linger(Stack stack) {
+        try {
+            stack.scheduler.runFor(MemoryQueue.VISIBILITY.plusMinutes(3));
+            return Optional.empty();
+        } catch (AssertionError e) {
+            return Optional.of(e);
+        }
     }
 
     /** The arguments of each run of a test method; none for any other method. */
