@@ -77,7 +77,8 @@ record Ending(
                 && less(other.writes, writes).stream().allMatch(write -> write.startsWith("TagResource"))
                 && less(records, other.records).isEmpty()
                 && less(other.records, records).stream().allMatch(line -> line.matches("history (tag|adopt) .*"))
-                && less(other.records, records).size() <= less(other.writes, writes).size()
+                && less(other.records, records).size()
+                        <= less(other.writes, writes).size()
                 && new Ending(truth, other.writes, other.records, outcomes, notified, failure).sameAs(other);
     }
 

@@ -86,6 +86,19 @@ class RacesTest extends Scenario {
     }
 
     @Test
+    void anAcceptThatIsRetriedDoesNotUndoALaterForget() {
+        once("Accept", "Table.commit", (site, call) -> {
+            Object unused = call.get();
+            assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
+            throw new Functions.Killed();
+        });
+
+        assertThat(apply(LABELLED.formatted("a")).outcome()).isEqualTo(Outcome.SUPERSEDED);
+        assertThat(Ledger.fleet(stack.table)).isEmpty();
+        assertThat(mutations()).isEmpty();
+    }
+
+    @Test
     void twinPlansStoreOneIntent() {
         rollsOnceDespite("Plan", "Table.commit", Fault.TWIN_BEFORE, Quirk.TOKENS_IGNORED);
     }

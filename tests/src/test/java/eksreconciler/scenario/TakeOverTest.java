@@ -37,7 +37,7 @@ class TakeOverTest extends ClusterScenario {
 
         assertThat(tagsOfEach()).isEqualTo(tags);
         assertThat(writes()).containsOnly("TagResource", "UntagResource");
-        assertThat(stored()).isEmpty();
+        assertOnlyProofsAreLeft();
         assertThat(reconcile().outcome()).isEqualTo(Outcome.REJECTED);
         assertThat(converge(spec, "adopt:*").steps()).hasSize(4);
     }
@@ -64,7 +64,7 @@ class TakeOverTest extends ClusterScenario {
 
         assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(group("workers").tags()).isEqualTo(theirs);
-        assertThat(stored()).isEmpty();
+        assertOnlyProofsAreLeft();
     }
 
     @Test
@@ -87,10 +87,11 @@ class TakeOverTest extends ClusterScenario {
                 site.writes() ? Fault.KILLED_AFTER.strike(stack, site, call, Duration.ZERO) : call.get());
 
         assertThat(act("forget").outcome()).as("though the task is retried").isEqualTo(Outcome.CONVERGED);
-        assertThat(stored())
-                .as("proof for the retry, which expires")
-                .hasSize(1)
-                .allMatch(item -> item.contains("accepted#"));
+        assertOnlyProofsAreLeft();
+    }
+
+    private void assertOnlyProofsAreLeft() {
+        assertThat(stored()).allMatch(item -> item.contains("key=accepted#") && !item.contains("expires=null"));
     }
 
     @Test

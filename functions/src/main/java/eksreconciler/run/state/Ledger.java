@@ -190,13 +190,16 @@ public final class Ledger {
         }
     }
 
-    /** Removes every item. What makes the cluster managed goes last and together, so a crash leaves it resumable. */
+    /**
+     * Removes every item but the proofs of accepted requests, which expire and keep a late Accept from storing its request
+     * again. What makes the cluster managed goes last and together, so a crash leaves it resumable.
+     */
     public void erase() {
         stageErasure();
         commit();
     }
 
-    /** The same, but for proof that this run did it, as a retry would otherwise find a cluster that was never managed. */
+    /** The same, with proof that this run did it, as a retry would otherwise find a cluster that was never managed. */
     public void erase(Run run) {
         stageErasure();
         putExpiring(Slot.accepted(run.id()), run, run.startedAt());
@@ -204,7 +207,9 @@ public final class Ledger {
     }
 
     private void stageErasure() {
-        List<Table.Item> items = table.range(cluster, " ", HIGHEST);
+        List<Table.Item> items = table.range(cluster, " ", HIGHEST).stream()
+                .filter(item -> !item.key().startsWith(Slot.ACCEPTED))
+                .toList();
         items.forEach(item -> stored.putIfAbsent(item.key(), Optional.of(item)));
         Predicate<String> last = key ->
                 key.equals(Slot.LAST_RUN.key()) || (key.startsWith(Slot.STATE) && !key.startsWith(Slot.RESOURCES));

@@ -13,6 +13,7 @@ public record Slot<T>(String key, Class<T> type) {
     static final String STATE = "state#";
     static final String RESOURCES = STATE + "resource#";
     static final String HISTORY = "history#";
+    static final String ACCEPTED = "accepted#";
 
     public static final Slot<Managed> CLUSTER = new Slot<>(STATE + "cluster", Managed.class);
     public static final Slot<Consent> CONSENT = new Slot<>(STATE + "consent", Consent.class);
@@ -33,7 +34,7 @@ public record Slot<T>(String key, Class<T> type) {
 
     /** Shows that an execution's input has been stored, however often Accept is invoked for it. */
     public static Slot<Run> accepted(String execution) {
-        return new Slot<>("accepted#" + execution, Run.class);
+        return new Slot<>(ACCEPTED + execution, Run.class);
     }
 
     static Slot<HistoryEntry> history(Instant endedAt, String token) {

@@ -89,7 +89,7 @@ class LedgerTest {
 
     @Test
     void erasingLeavesWhatMakesTheClusterManagedForTheLastTransaction() {
-        fill(90);
+        fill(91);
         store(Slot.accepted("run"), new Run("run", false, "ada", null, Instant.EPOCH));
         store(Slot.LAST_RUN, new LastRun("run", Instant.EPOCH, Result.rejected("prod", List.of()), ""));
         store(Slot.PAUSE, PAUSE);
@@ -104,7 +104,8 @@ class LedgerTest {
         open().erase();
 
         assertThat(commits).hasSize(2).last().isEqualTo(List.of("last-run", "state#pause", "prod"));
-        assertThat(table.items()).isEmpty();
+        assertThat(table.items().values().stream().flatMap(List::stream).map(Table.Item::key))
+                .containsExactly("accepted#run");
     }
 
     @Test
