@@ -110,6 +110,8 @@
           <version>3.5.6</version>
           <configuration>
             <forkCount>2</forkCount>
+            <!-- The crash suite compares where stories fail, and a hot exception would lose its stack trace. -->
+            <argLine>-XX:-OmitStackTraceInFastThrow</argLine>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>

@@ -11,7 +11,6 @@ record Find(Safeguard fix, List<Long> seeds) {
                     "&& madeForCreator(entry) ?",
                     "?",
                     64L),
-            of("A step in doubt is asked for once", "run/AcceptTask", "if (!shown)", "if (true)", 1_108L),
             of(
                     "A stale read does not make us forget what we own",
                     "plan/Proposals",
@@ -34,20 +33,6 @@ record Find(Safeguard fix, List<Long> seeds) {
                     "|| ledger.get(Slot.LOOKING).isPresent()",
                     "",
                     31_323L),
-            of(
-                    "A delete in doubt that has failed is not sent again",
-                    "run/operation/Poll",
-                    "&& !newlyFailedToDelete(live)",
-                    "",
-                    65_216L),
-            of(
-                    "A second delete in doubt is watched",
-                    "run/operation/Poll",
-                    "deletingAgain ? open.knowing(Set.of()) : open",
-                    "open",
-                    65_216L,
-                    107_734L,
-                    112_695L),
             of(
                     "An approval ends with its generation",
                     "run/AcceptTask",

@@ -44,9 +44,16 @@ class SimulationTest {
                         .isEmpty());
     }
 
+    /** These found bugs that they no longer reach or that the oracle must excuse. RacesTest and PollTest hold the fixes. */
+    @ParameterizedTest
+    @ValueSource(longs = {1_108, 65_216, 107_734, 112_695})
+    void aCallInDoubtSettles(long seed) {
+        assertThat(Simulation.run(seed, false).violation()).isEmpty();
+    }
+
     /** These once failed for a fault in the oracle. */
     @ParameterizedTest
-    @ValueSource(longs = {4_183, 68_773, 110_214, 113_551})
+    @ValueSource(longs = {4_183, 8_048, 68_773, 110_214, 113_551})
     void whatIsRightIsNoViolation(long seed) {
         assertThat(Simulation.run(seed, false).violation()).isEmpty();
     }
