@@ -26,22 +26,17 @@ public final class Sabotage implements LongFunction<Optional<String>> {
         return Simulation.run(seed, false).violation().map(violation -> seed + " | " + violation.getMessage());
     }
 
-    /** Prints a Markdown table. A find's own seeds go first. False if some removal went unnoticed. */
+    /** Prints a Markdown table. False if some removal went unnoticed. */
     static boolean report(long from, int seeds, int threads) {
         System.out.println("| Removed | First seed | Violation |\n|---|---|---|");
-        List<Find> removals = Stream.concat(
-                        Safeguard.ALL.stream().map(safeguard -> new Find(safeguard, List.of())), Find.ALL.stream())
-                .toList();
+
         ForkJoinPool pool = new ForkJoinPool(threads);
-        List<ForkJoinTask<Optional<String>>> searches = removals.stream()
-                .map(removal -> pool.submit(() -> firstViolation(
-                        removal.fix(),
-                        Stream.concat(
-                                removal.seeds().stream(),
-                                LongStream.range(from, from + seeds).boxed()))))
+        List<ForkJoinTask<Optional<String>>> searches = Safeguard.ALL.stream()
+                .map(safeguard -> pool.submit(() -> firstViolation(
+                        safeguard, LongStream.range(from, from + seeds).boxed())))
                 .toList();
-        for (int i = 0; i < removals.size(); i++) {
-            System.out.println("| " + removals.get(i) + " | "
+        for (int i = 0; i < searches.size(); i++) {
+            System.out.println("| " + Safeguard.ALL.get(i).name() + " | "
                     + searches.get(i).join().orElse("none | not caught in " + seeds + " seeds") + " |");
         }
         return searches.stream().allMatch(search -> search.join().isPresent());

@@ -42,8 +42,7 @@ public final class Simulate implements Callable<Integer> {
 
     @Option(
             names = "--without-safeguards",
-            description =
-                    "Removes each safeguard and each fix of a bug in turn, and reports the first seed that notices.")
+            description = "Removes each safeguard in turn, and reports the first seed that notices.")
     private boolean withoutSafeguards;
 
     @Option(

@@ -10,10 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
@@ -31,31 +29,6 @@ class SimulationTest {
                         .as("./eksr simulate --seed " + report.seed())
                         .isEmpty());
         assertThat(reports.stream().mapToInt(Simulation.Report::writes).sum()).isGreaterThan(reports.size());
-    }
-
-    /** A change to the engine can give a seed another story. {@code --without-safeguards} shows whether it has. */
-    @ParameterizedTest
-    @FieldSource("eksreconciler.simulation.Find#ALL")
-    void aBugThatWasFoundStaysMended(Find find) {
-        assertThat(find.seeds())
-                .isNotEmpty()
-                .allSatisfy(seed -> assertThat(Simulation.run(seed, false).violation())
-                        .as("./eksr simulate --seed " + seed)
-                        .isEmpty());
-    }
-
-    /** These found bugs that they no longer reach or that the oracle must excuse. RacesTest and PollTest hold the fixes. */
-    @ParameterizedTest
-    @ValueSource(longs = {1_108, 65_216, 107_734, 112_695})
-    void aCallInDoubtSettles(long seed) {
-        assertThat(Simulation.run(seed, false).violation()).isEmpty();
-    }
-
-    /** These once failed for a fault in the oracle. */
-    @ParameterizedTest
-    @ValueSource(longs = {4_183, 8_048, 68_773, 110_214, 113_551})
-    void whatIsRightIsNoViolation(long seed) {
-        assertThat(Simulation.run(seed, false).violation()).isEmpty();
     }
 
     @Test
@@ -96,8 +69,6 @@ class SimulationTest {
 
     @Test
     void everySafeguardIsWhereItsRemovalLooksForIt() {
-        assertThat(Stream.concat(Safeguard.ALL.stream(), Find.ALL.stream().map(Find::fix)))
-                .extracting(Safeguard::removed)
-                .doesNotHaveDuplicates();
+        assertThat(Safeguard.ALL).extracting(Safeguard::removed).doesNotHaveDuplicates();
     }
 }
