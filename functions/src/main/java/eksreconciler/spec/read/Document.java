@@ -28,7 +28,12 @@ public record Document(Source root, List<Finding> findings) {
             String clean = withoutMarks(text);
             // YAML is meant to include JSON, but its parsers trip over tabs and some escapes.
             Optional<Document> json = clean.stripLeading().startsWith("{") ? JsonSource.parse(clean) : Optional.empty();
-            return json.isPresent() ? json.get() : YamlSource.parse(clean);
+            if (json.isPresent()) {
+                return json.get();
+            }
+            // YAML could take such a comment for part of a key or a value.
+            Optional<Unreadable> comment = JsonComments.first(clean, "/");
+            return comment.isPresent() ? failed(comment.get()) : YamlSource.parse(clean);
         } catch (Unreadable e) {
             return failed(e);
         }

@@ -1,15 +1,18 @@
 package eksreconciler.spec.read;
 
 import eksreconciler.spec.rules.Quoted;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 
 /** Turns the YAML parser's complaints into a line and a likely cause. */
 final class SyntaxErrors {
     private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*+\t");
+    private static final Pattern SLASH_COMMENT = Pattern.compile("\\s*+/[/*]");
     private static final Pattern CONFLICT = Pattern.compile("^(<{7}|={7}|>{7})", Pattern.MULTILINE);
 
     private SyntaxErrors() {}
@@ -30,6 +33,10 @@ final class SyntaxErrors {
                     "The file holds a merge conflict marker.",
                     "Resolve the conflict.");
         }
+        Optional<Unreadable> comment = JsonComments.first(text, "#");
+        if (comment.isPresent()) {
+            return comment.get();
+        }
         if (!(error instanceof MarkedYamlEngineException marked)) {
             return new Unreadable(
                     "SYNTAX",
@@ -44,10 +51,23 @@ final class SyntaxErrors {
         if (placeholder.isPresent()) {
             return new Unreadable("PLACEHOLDER", line, Placeholders.message(placeholder.get()), Placeholders.FIX);
         }
+        Optional<Unreadable> slashes = slashComment(text, line - 1, line).or(() -> slashComment(text, start, start));
+        if (slashes.isPresent()) {
+            return slashes.get();
+        }
         String context = start == line ? "" : ", " + marked.getContext() + " that starts on line " + start;
         String problem = Quoted.escape(String.valueOf(marked.getProblem()).strip());
         return new Unreadable(
                 "SYNTAX", line, "This is not valid YAML or JSON: " + problem + context + ".", fix(content, text));
+    }
+
+    /** The parser reads such a line as text, and may stumble only on the next one. */
+    private static Optional<Unreadable> slashComment(String text, int firstLine, int lastLine) {
+        List<String> lines = text.lines().limit(lastLine).toList();
+        return IntStream.rangeClosed(Math.max(1, firstLine), lines.size())
+                .filter(line -> SLASH_COMMENT.matcher(lines.get(line - 1)).lookingAt())
+                .mapToObj(line -> JsonComments.named(lines.get(line - 1), line))
+                .findFirst();
     }
 
     private static String fix(String content, String text) {
@@ -63,7 +83,7 @@ final class SyntaxErrors {
                 : "Check the indentation, quotes and brackets here and just above. A key needs a space after its ':'.";
     }
 
-    private static int lineAt(String text, int index) {
+    static int lineAt(String text, int index) {
         return (int) text.substring(0, index + 1).lines().count();
     }
 }

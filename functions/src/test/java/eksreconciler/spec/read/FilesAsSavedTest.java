@@ -6,6 +6,7 @@ import static eksreconciler.spec.read.Samples.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.spec.Json;
+import eksreconciler.spec.ParsedSpec;
 import eksreconciler.spec.Spec;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +29,37 @@ class FilesAsSavedTest {
                 assertThat(SpecReader.read(file).spec()).contains(spec(FULL));
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            // ours;{"cluster": "a"}                                      | 1 | // ours
+            {;  // ours: prod;  "cluster": "a";}                          | 2 | // ours: prod
+            {;  "cluster": "a", // ours;}                                 | 2 | // ours
+            {"$schema": "https://x/*",;/* ours;*/ "cluster": "a"}         | 2 | /* ours
+            {"cluster": "a", "logging": [;// "audit",;"api"]}             | 2 | // "audit",
+            {"cluster": "a"};/* ours */                                   | 2 | /* ours */
+            {;  // ours;  "cluster": "a";  "logging": []}                 | 2 | // ours
+            {;# ours;"cluster";: "a"}                                     | 2 | # ours
+            // ours;cluster: a                                            | 1 | // ours
+            cluster: a;// ours;logging: []                                | 2 | // ours
+            """)
+    void namesACommentThatItCannotRead(String text, int line, String comment) {
+        ParsedSpec parsed = SpecReader.read(text.replace(';', '\n'));
+
+        assertThat(only(parsed, "SYNTAX", "The comment '" + comment + "'").line())
+                .isEqualTo(line);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\n  # ours // all of it\n  \"cluster\": \"a\"\n}",
+                "{\"cluster\": \"a\", \"x-note\": \"\\\" // /* #\",}",
+                "{\"cluster\": a, x-link: https://example.com/*}"
+            })
+    void readsWhatYamlAllowsAndOnlyLooksLikeSuchAComment(String text) {
+        assertThat(SpecReader.read(text).spec()).contains(spec("cluster: a"));
     }
 
     @Test
