@@ -10,8 +10,6 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Problem;
 import eksreconciler.spec.Text;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,8 +30,12 @@ final class Failures {
 
     record Diagnosis(Remedy remedy, List<Problem> problems, String fix) {}
 
-    private static final Set<String> PASSING =
-            Set.of("IamThrottling", "IamNodeRoleNotFound", "InternalFailure", "ClusterUnreachable");
+    private static final Set<String> PASSING = Set.of(
+            "IamThrottling",
+            "IamNodeRoleNotFound",
+            "AutoScalingGroupRateLimitExceeded",
+            "InternalFailure",
+            "ClusterUnreachable");
     private static final Pattern NO_OP = Pattern.compile(
             "(?i)no changes? (needed|found|detected)|already at the desired|mode update from (\\w+) to \\2\\b");
     private static final Pattern CLUSTER_BUSY =
@@ -42,28 +44,6 @@ final class Failures {
     /** A new role, a cluster in mid-upgrade, or an autoscaler that moved after our read. */
     private static final Pattern RACE = Pattern.compile(
             "(?i)does not exist|invalid principal|principalArn is invalid|should be equal to Cluster|greater than (desired|max)");
-
-    private static final Map<String, String> FIXES = Map.ofEntries(
-            Map.entry(
-                    "PodEvictionFailure",
-                    "Find the disruption budget or pod that holds those nodes, and relax it; or approve force for one roll that overrides budgets."),
-            Map.entry(
-                    "NodeCreationFailure",
-                    "New nodes did not join: check the AMI, user data, node role and the subnets' route to the cluster."),
-            Map.entry(
-                    "AsgInstanceLaunchFailures",
-                    "EC2 could not launch the instances: check capacity, quotas and the launch template."),
-            Map.entry("InsufficientFreeAddresses", "Free addresses in the subnets."),
-            Map.entry(
-                    "Ec2SecurityGroupDeletionFailure",
-                    "Detach what still uses the listed ids; they are never deleted for you."),
-            Map.entry(
-                    "ConfigurationConflict",
-                    "The listed fields were set in the cluster by something else. Copy the ones you need into configurationValues and set "
-                            + "resolveConflicts: OVERWRITE; or, for an add-on that is already managed, keep them with resolveConflicts: PRESERVE."),
-            Map.entry(
-                    "InsufficientNumberOfReplicas",
-                    "Its pods cannot be scheduled: check capacity, taints and tolerations."));
 
     private Failures() {}
 
@@ -74,7 +54,13 @@ final class Failures {
         boolean removal = intent.call().deletes()
                 || intent.call() == Call.DisassociateAccessPolicy
                 || intent.call() == Call.UntagResource;
-        if (NO_OP.matcher(message).find() || (refusal.status() == 404 && removal)) {
+        Optional<String> missingRight = Fixes.missingRight(message);
+        if (missingRight.isPresent()) {
+            return new Diagnosis(Remedy.PERSON, problems, missingRight.get());
+        }
+        // EKS has been seen to report a missing cluster as a bad request too.
+        boolean notFound = refusal.status() == 404 || message.contains("No cluster found");
+        if (NO_OP.matcher(message).find() || (notFound && removal)) {
             return new Diagnosis(Remedy.CONFIRM, problems, "");
         }
         if (refusal.status() == 429
@@ -101,15 +87,19 @@ final class Failures {
                 && (intent.call().creates()
                         || live.filter(found -> found.failed() || found.is(Live.DEGRADED))
                                 .isEmpty())) {
-            return new Diagnosis(Remedy.WAIT, problems, "Wait until the other update has ended.");
+            return new Diagnosis(
+                    Remedy.WAIT, problems, Fixes.ofRefusal(problem).orElse("Wait until the other update has ended."));
         }
-        boolean passing = refusal.status() == 409
-                || refusal.status() == 404
-                || RACE.matcher(message).find();
+        boolean passing =
+                refusal.status() == 409 || notFound || RACE.matcher(message).find();
         return new Diagnosis(
                 passing ? Remedy.RETRY : Remedy.PERSON,
                 problems,
-                "Change the spec or the resource as EKS's message says.");
+                Fixes.ofRefusal(problem)
+                        .orElse(
+                                notFound
+                                        ? "Find out who deletes what EKS's message names."
+                                        : "Change the spec or the resource as EKS's message says."));
     }
 
     /** For a call that EKS accepted and that then failed. */
@@ -117,11 +107,7 @@ final class Failures {
         List<Problem> problems = reported.isEmpty()
                 ? List.of(new Problem("Unknown", "EKS gave no reason.", List.of()))
                 : reported.stream().limit(10).toList();
-        String fix = problems.stream()
-                .map(problem -> FIXES.get(problem.code()))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("Remove the cause that EKS names.");
+        String fix = Fixes.ofFailure(problems);
         if (intent.action() == Action.ROLL || intent.call().deletes()) {
             return new Diagnosis(
                     intent.action() == Action.CLEAN_UP ? Remedy.PERSON : Remedy.RETRY_SLOWLY, problems, fix);
