@@ -11,6 +11,7 @@ import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.StepView;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,11 +51,20 @@ final class ResourceViews {
         List<ResourceView> views = new ArrayList<>();
         names.forEach((physical, name) -> {
             Optional<Live> live = world.live().find(physical);
-            boolean stranger = live.filter(found -> !world.owns(found)).isPresent()
-                    && !(declared.contains(physical) && states.containsKey(name));
-            ResourceView.State state = plan.moving().contains(physical)
+            Optional<ResourceId> addon = live.flatMap(found -> owningAddon(world, found));
+            ResourceId subject = addon.filter(id -> !declared.contains(physical) && managesPodIdentity(world, id))
+                    .orElse(physical);
+            ResourceId subjectName = names.getOrDefault(subject, subject);
+            boolean stranger = world.live()
+                            .find(subject)
+                            .filter(found -> !world.owns(found))
+                            .isPresent()
+                    && !(declared.contains(subject) && states.containsKey(subjectName));
+            ResourceView.State state = plan.moving().contains(subject)
                     ? ResourceView.State.CHANGING
-                    : stranger ? ResourceView.State.UNMANAGED : states.getOrDefault(name, ResourceView.State.MATCHES);
+                    : stranger
+                            ? ResourceView.State.UNMANAGED
+                            : states.getOrDefault(subjectName, ResourceView.State.MATCHES);
             Fields fields = live.map(Live::fields).orElse(Fields.NONE);
             views.add(new ResourceView(
                     name,
@@ -64,9 +74,24 @@ final class ResourceViews {
                     fields.get(Field.VERSION),
                     fields.has(Field.DESIRED_SIZE) ? fields.number(Field.DESIRED_SIZE) : null,
                     live.map(Live::issues).orElse(List.of()),
-                    operation(world.record(physical).operation())));
+                    operation(world.record(physical).operation()),
+                    addon.orElse(null)));
         });
         return views;
+    }
+
+    private static Optional<ResourceId> owningAddon(World world, Live association) {
+        return Optional.ofNullable(association.fields().get(Field.OWNING_ADDON))
+                .flatMap(arn -> world.live().all(ResourceKind.ADDON).stream()
+                        .filter(addon -> addon.arn().equals(arn))
+                        .findFirst())
+                .map(Live::id);
+    }
+
+    /** An add-on that is declared without podIdentityAssociations leaves those that it has alone. */
+    private static boolean managesPodIdentity(World world, ResourceId addon) {
+        return world.spec().addons().stream()
+                .noneMatch(declared -> declared.id().equals(addon) && declared.podIdentityAssociations() == null);
     }
 
     private static ResourceView.@Nullable Running operation(@Nullable Operation open) {

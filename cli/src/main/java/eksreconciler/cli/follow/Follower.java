@@ -60,15 +60,19 @@ public final class Follower {
                 cluster, cause, host.clock().instant(), UUID.randomUUID().toString());
         Workflow.Execution execution = backend.workflow().start(name, Json.write(input));
         if (wait) {
-            return follow(execution);
+            return follow(execution, execution.startedAt());
         }
         announce("Started", execution.arn());
         return waiting("Started.", execution.arn());
     }
 
     public Result follow(Workflow.Execution execution) {
+        return follow(execution, host.clock().instant());
+    }
+
+    private Result follow(Workflow.Execution execution, Instant joinedAt) {
         Instant began = host.clock().instant();
-        Progress progress = new Progress(backend.ports(), cluster, screen, execution.startedAt(), began);
+        Progress progress = new Progress(backend.ports(), cluster, screen, execution.startedAt(), joinedAt, began);
         String arn = execution.arn();
         announce("Following", arn);
         Instant failingSince = null;

@@ -30,16 +30,19 @@ final class Progress {
     private final String cluster;
     private final Screen screen;
     private final Instant began;
+    private final Instant joinedAt;
     private final Set<List<Object>> started = new HashSet<>();
     private final Set<List<Object>> ended = new HashSet<>();
     private Instant since;
     private Instant spokeAt;
 
-    Progress(Ports ports, String cluster, Screen screen, Instant since, Instant now) {
+    /** An operation from before {@code joinedAt} was not started by whoever is following. */
+    Progress(Ports ports, String cluster, Screen screen, Instant since, Instant joinedAt, Instant now) {
         this.ports = ports;
         this.cluster = cluster;
         this.screen = screen;
         this.since = since;
+        this.joinedAt = joinedAt;
         this.began = now;
         this.spokeAt = now;
     }
@@ -55,7 +58,7 @@ final class Progress {
         }
         for (HistoryEntry entry : history.running()) {
             if (started.add(History.identity(entry)) && !screen.redraws()) {
-                news.add(stamp(now).add("started " + title(entry)));
+                news.add(beginning(entry, now));
             }
         }
         if (news.isEmpty() && !screen.redraws() && !now.isBefore(spokeAt.plus(HEARTBEAT))) {
@@ -85,6 +88,14 @@ final class Progress {
                         Style.DIM,
                         running.size() + " under way, " + ended.size() + " ended. Ctrl-C only stops following."));
         return rows;
+    }
+
+    private Line beginning(HistoryEntry entry, Instant now) {
+        return entry.startedAt().isBefore(joinedAt)
+                ? stamp(now)
+                        .add("already running: " + title(entry))
+                        .add(Style.DIM, "  for " + Words.between(entry.startedAt(), now))
+                : stamp(now).add("started " + title(entry));
     }
 
     private Line ending(HistoryEntry entry, Instant now) {

@@ -91,6 +91,9 @@ public final class Reports {
             case UNMANAGED -> Style.DIM;
         };
         List<String> details = new ArrayList<>();
+        if (resource.partOf() != null) {
+            details.add("part of " + resource.partOf());
+        }
         ResourceView.Running running = resource.operation();
         if (running != null) {
             details.add(running.action() + " for " + Words.between(running.since(), now)

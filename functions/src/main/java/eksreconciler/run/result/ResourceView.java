@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status EKS's own; absent if the resource does not exist
  * @param nodes a node group's desired size
+ * @param partOf the add-on that owns this pod identity association
  */
 public record ResourceView(
         ResourceId resource,
@@ -22,7 +23,20 @@ public record ResourceView(
         @Nullable String version,
         @Nullable Integer nodes,
         List<Problem> issues,
-        @Nullable Running operation) {
+        @Nullable Running operation,
+        @Nullable ResourceId partOf) {
+    public ResourceView(
+            ResourceId resource,
+            @Nullable String physicalName,
+            State state,
+            @Nullable String status,
+            @Nullable String version,
+            @Nullable Integer nodes,
+            List<Problem> issues,
+            @Nullable Running operation) {
+        this(resource, physicalName, state, status, version, nodes, issues, operation, null);
+    }
+
     public enum State {
         MATCHES,
         /** An operation is under way, ours or someone else's. */
