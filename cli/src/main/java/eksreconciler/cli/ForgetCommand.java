@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.cli.backend.Backend;
 import eksreconciler.cli.backend.Failure;
 import eksreconciler.cli.export.Import;
+import eksreconciler.cli.term.Line;
+import eksreconciler.cli.view.Findings;
 import eksreconciler.cli.view.Reports;
 import eksreconciler.run.Request;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
+import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Text;
 import java.util.List;
@@ -30,10 +33,11 @@ final class ForgetCommand extends ClusterCommand {
         Backend backend = session.connectToStack();
         Result plan = backend.preview(Request.plan(Request.Verb.FORGET, cluster, List.of()));
         if (plan.outcome().bad()) {
-            return end(session, plan, List.of());
+            return end(session, plan, List.of(), List.of());
         }
         // Read now, as the records are about to go.
         List<Import> imports = Import.owned(backend.ports(), cluster);
+        session.host.err().print(Findings.lines(plan.findings(), null));
         if (!yes && session.host.keyboard()) {
             if (!session.host.interactive()) {
                 throw Failure.rejected(
@@ -42,6 +46,13 @@ final class ForgetCommand extends ClusterCommand {
             new Questions(session.host)
                     .confirm("Release " + Text.count(plan.steps().size(), "resource")
                             + " and erase the spec and history of " + cluster + "? Nothing is deleted in EKS.");
+        }
+        // The blocks are written while they can still be worked out again. JSON must wait for the result, so a line
+        // break, which any parser skips, tries the output in its place.
+        session.host.out().document(session.json ? "\n" : blocks(imports));
+        if (session.host.out().broken()) {
+            session.host.err().print(Line.of("Nothing was forgotten, as the import blocks would be lost."));
+            return 1;
         }
         ObjectNode input =
                 Json.MAPPER.createObjectNode().put("cluster", cluster).put("action", "forget");
@@ -56,16 +67,23 @@ final class ForgetCommand extends ClusterCommand {
         }
         // Also after a run that stopped midway or went out of sight: a second one would no longer know what the first
         // released.
-        return end(session, result, result.outcome() == Outcome.REJECTED ? List.of() : imports);
+        return end(session, result, plan.findings(), result.outcome() == Outcome.REJECTED ? List.of() : imports);
     }
 
-    private static int end(Session session, Result result, List<Import> imports) {
+    private static String blocks(List<Import> imports) {
+        return imports.stream().map(Import::block).collect(Collectors.joining("\n"));
+    }
+
+    private static int end(Session session, Result result, List<Finding> shown, List<Import> imports) {
         if (session.json) {
             session.printJson(
                     Json.MAPPER.<ObjectNode>valueToTree(result).set("imports", Json.MAPPER.valueToTree(imports)));
-        } else {
-            session.host.out().document(imports.stream().map(Import::block).collect(Collectors.joining("\n")));
-            session.host.err().print(Reports.ending(result, List.of(), null));
+        }
+        if (!session.json || session.host.out().broken()) {
+            session.host.err().print(Reports.ending(result, shown, null));
+        }
+        if (session.json && session.host.out().broken()) {
+            session.host.err().document(blocks(imports));
         }
         return result.exitCode();
     }

@@ -105,6 +105,13 @@ public final class AcceptTask {
             if (draft.result().outcome() == Outcome.REJECTED) {
                 return Flow.end(draft.result());
             }
+            if (request.verb() == Request.Verb.FORGET) {
+                ledger.fence(Slot.PAUSE);
+                // The cluster was paused during the preview, so the next one rejects the request.
+                if (draft.world().isPresent() && ledger.get(Slot.PAUSE).isPresent()) {
+                    continue;
+                }
+            }
             boolean sameBase = ledger.get(Slot.SPEC).map(Generation::number).orElse(0L) == draft.baseGeneration();
             boolean sameWork =
                     ledger.operations().stream().map(Operation::token).allMatch(draft.tokens()::contains)

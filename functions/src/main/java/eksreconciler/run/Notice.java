@@ -10,6 +10,8 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Text;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,15 +27,38 @@ record Notice(String event, Result result, Run run, List<Finding> findings, List
     /** SNS takes 256 KiB, for the text and the JSON together, once both are escaped. */
     private static final int MOST_BYTES = 240_000;
 
+    /** Smaller, so that several fit into the one item in which they wait. */
+    private static final int MOST_BYTES_DELAYED = 60_000;
+
+    /** A notification as it is published. */
+    record Message(String subject, String text, String json) {
+        void send(Notifier notifier) {
+            notifier.tell(subject, text, json);
+        }
+    }
+
     void send(Notifier notifier, String cluster) {
-        String text = text(cluster);
+        message(cluster).send(notifier);
+    }
+
+    Message message(String cluster) {
+        return message(cluster, text(cluster), MOST_BYTES);
+    }
+
+    /** It says when it was due, as the cluster may have moved on by the time that it arrives. */
+    Message delayed(String cluster, Instant due) {
+        String note = "Delayed: SNS did not take this message at " + due.truncatedTo(ChronoUnit.SECONDS) + ".";
+        return message(cluster, note + "\n\n" + text(cluster), MOST_BYTES_DELAYED);
+    }
+
+    private Message message(String cluster, String text, int mostBytes) {
         ObjectNode json = Json.MAPPER.valueToTree(result.fitted());
         json.put("event", event).put("by", run.by()).put("text", text);
-        if (Json.write(List.of(text, json.toString())).getBytes(StandardCharsets.UTF_8).length > MOST_BYTES) {
+        if (Json.write(List.of(text, json.toString())).getBytes(StandardCharsets.UTF_8).length > mostBytes) {
             List.of("steps", "findings", "resources").forEach(json::putArray);
             json.put("truncated", true);
         }
-        notifier.tell("eks-reconciler: " + Text.cut(cluster, 60) + " " + event, text, json.toString());
+        return new Message("eks-reconciler: " + Text.cut(cluster, 60) + " " + event, text, json.toString());
     }
 
     private String text(String cluster) {

@@ -136,6 +136,9 @@ public final class Previewer {
                             "First run: eksr resume " + spec.cluster()));
         }
 
+        if (forgetting) {
+            findings.addAll(Forgetting.unfinished(ports, spec.cluster()));
+        }
         // Only in a plan: an execution keeps its findings as advice, and this one is past once the spec is stored.
         if (request.dryRun() && !forgetting) {
             stored.flatMap(before -> PolicyChange.between(before.spec(), spec)).ifPresent(findings::add);

@@ -43,7 +43,8 @@ public final class ReportTask {
             if (last.isEmpty()
                     || ledger.get(Slot.MARK).isPresent()
                     || ledger.get(Slot.LOOKING).isPresent()
-                    || !ledger.operations().isEmpty()) {
+                    || !ledger.operations().isEmpty()
+                    || pausedBeforeErasing(ledger, last.get())) {
                 return again;
             }
             ledger.fence(Slot.LEASE);
@@ -57,25 +58,28 @@ public final class ReportTask {
     }
 
     static Result forgotten(String cluster) {
-        return Result.of(
-                Outcome.CONVERGED,
-                cluster,
-                "Forgotten. Its records and owner tags are gone, and nothing was deleted in EKS.",
-                List.of());
+        return Forgetting.done(cluster, List.of());
+    }
+
+    private static boolean pausedBeforeErasing(Ledger ledger, LastRun last) {
+        return ledger.get(Slot.PAUSE).isPresent()
+                && forgets(ledger.get(Slot.CLUSTER).orElseThrow(), last.result());
     }
 
     private Flow release(Ledger ledger, Lease lease, LastRun last) {
         Managed managed = ledger.get(Slot.CLUSTER).orElseThrow();
         Result result = last.result();
         if (forgets(managed, result)) {
+            ledger.fence(Slot.PAUSE);
             ledger.erase();
-            return Flow.end(forgotten(ledger.cluster()));
+            return Flow.end(Forgetting.done(ledger.cluster(), result.findings()));
         }
         // Told before it is stored: a crash in between repeats a message, where the other order would lose one.
         new Telling(ports, ledger).report(managed, lease, last);
+        new Outbox(ports, ledger).flushOrAlarm();
         ledger.put(Slot.CLUSTER, managed.resting(last.trouble()));
         ledger.put(Slot.LEASE, lease.released());
-
+        ForeignUpdates.clear(ledger);
         ledger.commit();
         return Flow.end(result);
     }

@@ -1,6 +1,5 @@
 package eksreconciler.run;
 
-import eksreconciler.plan.Action;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
@@ -20,7 +19,6 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.Text;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,11 +31,8 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What people are told, and when: one notification for each change of state. */
+/** What people are told, and when: one notification for each change of state. The caller commits the ledger. */
 final class Telling {
-    /** Someone else's update may be a roll. */
-    private static final Duration SLOW_RUN = Operation.patience(Action.ROLL);
-
     private final Ports ports;
     private final Ledger ledger;
     private final String cluster;
@@ -123,14 +118,7 @@ final class Telling {
         slow.forEach((record, open) -> findings.add(Health.stillRunning(record.declaredAs(), open, now)));
         Result result = Result.of(
                 Outcome.WAITING, cluster, "Taking long: " + Text.count(slow.size(), "operation") + ".", findings);
-        try {
-            tell(new Notice(
-                    "slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
-        } catch (RuntimeException e) {
-            // The run must not wait for SNS. With no mark, the next turn tries again.
-            couldNotTell("slow operations", e);
-            return;
-        }
+        tell(new Notice("slow", result, slow.values().iterator().next().origin().run(), findings, List.of()));
         slow.forEach((record, open) -> {
             ports.telemetry().count(Telemetry.Metric.SlowOperations);
             ledger.put(record.with(open.markedSlow()));
@@ -138,29 +126,24 @@ final class Telling {
         });
     }
 
-    /** Someone else's update has no record of ours to mark, so it is told as the run's age passes the limit. */
-    void slowStrangers(World world, Plan plan, Instant lastWake) {
-        Run run = world.stance().run();
-        Instant limit = run.startedAt().plus(SLOW_RUN);
-        List<Finding> findings = plan.moving().stream()
-                .filter(id -> lastWake.isBefore(limit)
-                        && !world.now().isBefore(limit)
-                        && world.record(id).operation() == null)
+    /** The same for updates that someone else started. */
+    void slowStrangers(World world, Plan plan) {
+        List<Finding> findings = ForeignUpdates.track(ledger, world, plan).stream()
                 .map(id -> Finding.warning(
                         "SLOW_OPERATION",
                         id,
-                        "After " + SLOW_RUN.toHours()
-                                + " hours, the run is waiting for a change that someone else started.",
+                        "A change that someone else started has run for over " + ForeignUpdates.SLOW.toHours()
+                                + " hours, and the run is waiting for it.",
                         "Look at the resource's updates in the EKS console."))
                 .toList();
         if (!findings.isEmpty()) {
             tell(new Notice(
                     "slow",
                     Result.of(Outcome.WAITING, cluster, "Waiting for someone else.", findings),
-                    run,
+                    world.stance().run(),
                     findings,
                     List.of()));
-            ports.telemetry().count(Telemetry.Metric.SlowOperations);
+            findings.forEach(any -> ports.telemetry().count(Telemetry.Metric.SlowOperations));
         }
     }
 
@@ -213,6 +196,6 @@ final class Telling {
     }
 
     private void tell(Notice notice) {
-        notice.send(ports.notifier(), cluster);
+        new Outbox(ports, ledger).send(notice);
     }
 }

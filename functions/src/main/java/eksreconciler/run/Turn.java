@@ -89,6 +89,7 @@ final class Turn {
                 ledger::commitIfFull);
         telling.slowOperations(now);
         ledger.commit();
+        new Outbox(ports, ledger).flush();
         telling.ended(round.history(), Objects.requireNonNull(lease.holder()));
 
         Instant planAt = flow.planAt();
@@ -147,6 +148,7 @@ final class Turn {
             ledger.commitIfFull();
         });
         List<ResourceRecord> intents = Intents.write(ports, ledger, world, plan.ready(), lapsed);
+        telling.slowStrangers(world, plan);
         ledger.commit();
         if (!plan.active()) {
             List<Finding> more = new ArrayList<>(managed().advice());
@@ -158,12 +160,13 @@ final class Turn {
                     managed(),
                     ledger.history(lease.run().startedAt()),
                     more);
-            return finish(result, Trouble.after(managed().told(), plan));
+            return finish(
+                    Forgetting.unlessPaused(result, ledger),
+                    Trouble.after(managed().told(), plan));
         }
         sights.keep(ledger, world.live(), world.catalog(), plan.moving());
         boolean othersMoving =
                 plan.moving().stream().anyMatch(id -> world.record(id).operation() == null);
-        telling.slowStrangers(world, plan, Objects.requireNonNullElse(flow.wokeAt(), now));
         Optional<Instant> watch = Optional.of(now.plus(Pace.interval(lease.run().startedAt(), now)))
                 .filter(any -> othersMoving || plan.ready().size() > intents.size());
         return waiting(
@@ -180,7 +183,9 @@ final class Turn {
         ledger.commit();
         Flow report = Flow.to(Flow.Next.REPORT, ledger.cluster(), result.summary(), events);
         // Once Report has erased the records, only its payload can tell a retry how the run ended.
-        return ReportTask.forgets(managed(), result) ? report.with(ReportTask.forgotten(ledger.cluster())) : report;
+        return ReportTask.forgets(managed(), result)
+                ? report.with(Forgetting.done(ledger.cluster(), result.findings()))
+                : report;
     }
 
     private Flow waiting(List<ResourceRecord> intents, Optional<Instant> planAt) {

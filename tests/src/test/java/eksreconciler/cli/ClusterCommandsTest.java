@@ -7,6 +7,7 @@ import eksreconciler.run.port.Table;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
+import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Control;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.spec.Finding;
@@ -150,6 +151,53 @@ class ClusterCommandsTest {
         assertThat(List.of(busy, declined))
                 .allMatch(output -> output.exitCode() == 3 && output.out().isEmpty());
         assertThat(desk.stack.workflow.all()).hasSize(1);
+    }
+
+    @Test
+    void showsAnUnfinishedReplacementBeforeItAsksWhetherToForget() {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.runOn(WORKERS.replace("large", "xlarge"), "apply --yes --approve replace:nodegroup/workers");
+        desk.terminal = true;
+
+        Desk.Output forgotten = desk.run("forget prod", "y\n");
+
+        assertThat(forgotten.err())
+                .containsSubsequence("UNFINISHED nodegroup/workers", "[y/N]", "Left unfinished: nodegroup/workers.");
+        assertThat(forgotten.out()).contains("prod:workers\"", "prod:workers-");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reconcile prod", "status prod --follow"})
+    void showsAnOperationThatItJoinsAsAlreadyRunning(String command) {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.runOn(WORKERS + "version: '1.33'", "apply --yes --no-wait");
+        desk.stack.until(() -> !desk.simulator.runningUpdates("prod").isEmpty());
+        desk.stack.scheduler.runFor(Duration.ofMinutes(1));
+
+        assertThat(desk.run(command).out())
+                .containsSubsequence("already running: upgrade cluster/prod  for 1m", "started roll nodegroup/workers")
+                .doesNotContain("started upgrade");
+    }
+
+    @Test
+    void showsAnAddonsPodIdentityAsPartOfTheAddon() {
+        desk.simulator.account().addRole(Arns.role("cni"));
+        String spec = Desk.HEAD
+                + "addons: [{name: vpc-cni, podIdentityAssociations: [{serviceAccount: aws-node, roleArn: '%s'}]}]\n";
+        String row = "podidentity/kube-system/aws-node +%s +ACTIVE +part of addon/vpc-cni";
+        desk.runOn(spec.formatted(Arns.role("cni")), "apply --yes");
+
+        assertThat(desk.run("status prod").out()).containsPattern(row.formatted("matches"));
+        assertThat(desk.runOn(spec.formatted(Arns.role("cni")), "plan").out()).doesNotContain("left alone");
+
+        desk.runOn(
+                Desk.HEAD
+                        + "addons: [{name: vpc-cni}]\npodIdentityAssociations: [{namespace: a, serviceAccount: b, roleArn: '"
+                        + Arns.role("cni") + "'}]",
+                "apply --yes");
+        assertThat(desk.run("status prod").out())
+                .as("once the add-on no longer declares it")
+                .containsPattern(row.formatted("unmanaged"));
     }
 
     @Test

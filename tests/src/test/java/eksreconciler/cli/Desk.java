@@ -12,7 +12,9 @@ import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -48,6 +50,7 @@ final class Desk implements Backend, Workflow {
     boolean deployed = true;
     boolean terminal;
     boolean errorsRedirected;
+    boolean outputFull;
     BooleanSupplier ctrlC = () -> false;
     Runnable beforeStart = () -> {};
     Runnable beforePoll = () -> {};
@@ -96,7 +99,7 @@ final class Desk implements Backend, Workflow {
         Map<String, String> environment = Map.of("NO_COLOR", "1", "EKSR_DEBUG", "1");
         Host host = new Host(
                 new ByteArrayInputStream(stdin.getBytes(StandardCharsets.UTF_8)),
-                new Screen(out, terminal, environment),
+                new Screen(disk(out), terminal, environment),
                 new Screen(err, terminal && !errorsRedirected, environment),
                 terminal,
                 environment,
@@ -107,6 +110,18 @@ final class Desk implements Backend, Workflow {
                 });
         int exitCode = new Eksr(host, target -> this).run(arguments.toArray(String[]::new));
         return new Output(exitCode, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    private OutputStream disk(OutputStream written) {
+        return new FilterOutputStream(written) {
+            @Override
+            public void write(int next) throws IOException {
+                if (outputFull) {
+                    throw new IOException("No space left on device");
+                }
+                super.write(next);
+            }
+        };
     }
 
     @Override

@@ -90,7 +90,7 @@ class NotificationTest extends WatchedScenario {
 
         assertThat(apply("nodegroups: [{name: a}]\naddons: [{name: coredns}]").outcome())
                 .isEqualTo(Outcome.CONVERGED);
-        assertThat(stack.log).anyMatch(line -> line.contains("Could not notify of slow operations"));
+        assertThat(stack.log).anyMatch(line -> line.contains("Could not publish 'eks-reconciler: prod slow'"));
     }
 
     @Test
@@ -108,7 +108,7 @@ class NotificationTest extends WatchedScenario {
         stack.functions.intercept((site, call) -> call.get());
         stack.sweep();
 
-        assertThat(told()).containsExactly("drift repaired", "recovered");
+        assertThat(told()).containsExactly("drift repaired", "drift repaired");
     }
 
     private void breakSns() {

@@ -1,6 +1,7 @@
 package eksreconciler.run.trigger;
 
 import eksreconciler.run.Cause;
+import eksreconciler.run.Outbox;
 import eksreconciler.run.Ports;
 import eksreconciler.run.Watcher;
 import eksreconciler.run.port.Queue;
@@ -96,6 +97,10 @@ public final class TriggerTask {
             return;
         }
         Watcher.Response response = watcher.look(cluster, cause, mark);
+        // A run that is open publishes them itself.
+        if (response == Watcher.Response.QUIET && cause != Cause.EVENT) {
+            new Outbox(ports, ports.open(cluster)).flushOrAlarm();
+        }
         if (causes.contains(Cause.EVENT) && response != Watcher.Response.UNMANAGED) {
             if (!bursts.recheckQueued(cluster)) {
                 ports.queue().send(List.of(later(new Signal.Look(cluster, Cause.RECHECK, mark), Bursts.RECHECK_AFTER)));
