@@ -8,6 +8,7 @@ public enum Activity {
     CLUSTER_CONFIG(60, 1_000),
     CLUSTER_UPGRADE(720, 3_000),
     CLUSTER_DELETE(300, 1_000),
+    INSIGHTS_REFRESH(30, 500),
     NODEGROUP_CREATE(120, 3_000),
     /** A create whose nodes never join. */
     NODEGROUP_FAILING_CREATE(900, 3_000),

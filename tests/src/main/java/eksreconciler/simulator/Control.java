@@ -58,6 +58,12 @@ public interface Control {
     /** EKS cannot see the role for a while, as with one just made. IAM itself can. */
     void hideRole(String roleArn, Duration duration);
 
+    /**
+     * Callers lack a right that EKS checks in another service, which it reports as a 400: {@code ec2:RunInstances} for a
+     * launch template, and {@code ec2:DescribeSubnets} or {@code iam:GetRole} for a new node group.
+     */
+    void withholdRight(String action);
+
     /** Disturbs the next calls of an EKS operation, such as {@code CreateAddon} or {@code Update*}. */
     void disturb(Disturbance disturbance, String operation, int times);
 
@@ -78,6 +84,12 @@ public interface Control {
 
     /** EKS raises the control plane by one minor on its own, whatever the groups and insights. Returns the update's id. */
     String startManagedUpgrade(String cluster);
+
+    /** Auto Mode brings nodes and the pod identity agent of its own. */
+    void enableAutoMode(String cluster);
+
+    /** GuardDuty installs its own add-on, aws-guardduty-agent. */
+    void enableGuardDuty(String cluster);
 
     /** An autoscaler moves desiredSize, within the group's bounds, with no EKS call or event. */
     void autoscale(String cluster, String nodegroup, int desiredSize);

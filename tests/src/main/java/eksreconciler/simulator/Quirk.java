@@ -35,8 +35,8 @@ public enum Quirk {
     /** Cluster updates are refused while a node group or add-on has one. */
     CHILD_UPDATE_BLOCKS_CLUSTER,
     INSIGHTS_BLOCK_UPGRADE,
-    /** Groups may trail the control plane by three minors, rather than having to match before an upgrade. */
-    NODEGROUP_SKEW_TOLERATED,
+    /** Otherwise the insights stay those of the old version until they are next refreshed. */
+    UPGRADE_REFRESHES_INSIGHTS,
     /** Otherwise UpdateAddon without serviceAccountRoleArn drops the role. */
     OMITTED_ROLE_IS_KEPT,
     /** Otherwise UpdateNodegroupVersion without a version keeps the group's own. */
@@ -45,6 +45,7 @@ public enum Quirk {
     TEMPLATE_MISMATCH_ALLOWS_ROLL,
     /** Otherwise a delete cuts a create or an update short. */
     DELETE_WHILE_BUSY_REFUSED,
+    /** A group may follow a cluster that was rolled back. An earlier AMI release is accepted either way. */
     NODEGROUP_DOWNGRADE_ALLOWED,
     ADDON_DOWNGRADE_REFUSED,
     /** Otherwise such a label is accepted and the nodes never join. */
@@ -52,7 +53,7 @@ public enum Quirk {
     /** Otherwise CreateNodegroup refuses a role that is not visible yet. */
     NEW_NODE_ROLE_FAILS_CREATE_LATER,
     PRESERVE_REFUSED_ON_CREATE,
-    /** UpdateAddon refuses to move vpc-cni by more than one minor, which the documentation only advises against. */
+    /** UpdateAddon refuses to move vpc-cni by more than one minor, as it did in 2023. The documentation only advises it. */
     CNI_MINOR_JUMP_REFUSED,
     /** Subnets, instance types and taints read back in another order than they were given. */
     LISTS_READ_BACK_REVERSED,
@@ -69,7 +70,17 @@ public enum Quirk {
     EVENTS_PERCENT_ENCODE_ARNS,
     /** CloudTrail's requestParameters say clusterName rather than name. */
     EVENTS_SAY_CLUSTER_NAME,
-    REFUSED_CALLS_EMIT_NO_EVENT;
+    REFUSED_CALLS_EMIT_NO_EVENT,
+    /** Otherwise StartInsightsRefresh joins the refresh that is running. */
+    SECOND_INSIGHTS_REFRESH_REFUSED,
+    /** As it is for labels, the prefix kubernetes.io/ is reserved for taints. */
+    KUBERNETES_TAINT_PREFIX_REFUSED,
+    /** Otherwise the entry that EKS made for a node role outlives the last group with that role. */
+    NODE_ENTRY_GOES_WITH_GROUP,
+    /** A group reads back with updateStrategy DEFAULT and node repair off, as recent ones do, rather than with neither. */
+    DEFAULT_SETTINGS_READ_BACK,
+    /** A group reads back with the instance type that its launch template names. */
+    TEMPLATE_INSTANCE_TYPE_READS_BACK;
 
     public static Set<Quirk> randomSubset(Random random) {
         Set<Quirk> subset = EnumSet.noneOf(Quirk.class);

@@ -66,6 +66,7 @@ class NodegroupRollsTest extends Scenario {
         publishVersions(2);
         converge(TEMPLATE.formatted(2));
 
+        eks.publishRelease(AL2023, "1.32", "1.32.9-20251201");
         converge(RELEASE.formatted("1.32.9-20251201"));
         assertThat(group("workers").releaseVersion()).isEqualTo("1.32.9-20251201");
         assertThat(group("workers").launchTemplate().version()).isEqualTo("2");
@@ -89,6 +90,7 @@ class NodegroupRollsTest extends Scenario {
         eks.publishRelease("BOTTLEROCKET_x86_64", "1.32", "1.50.0-0a1b2c3d");
 
         converge(RELEASE.formatted("latest"));
+        eks.publishRelease("BOTTLEROCKET_x86_64", "1.32", "1.51.0-4e5f6a7b");
         converge(RELEASE.formatted("1.51.0-4e5f6a7b"));
         assertThat(landed(UpdateNodegroupVersionRequest.class))
                 .extracting(UpdateNodegroupVersionRequest::releaseVersion)

@@ -32,7 +32,7 @@ class AddonSimulationTest extends SimulatorFixture {
         for (String version : KubernetesVersions.OFFERED) {
             assertThat(eks.describeAddonVersions(request -> request.kubernetesVersion(version))
                             .addons())
-                    .hasSize(7)
+                    .hasSize(8)
                     .allSatisfy(addon -> assertThat(addon.addonVersions())
                             .filteredOn(each -> each.compatibilities().get(0).defaultVersion())
                             .hasSize(1));

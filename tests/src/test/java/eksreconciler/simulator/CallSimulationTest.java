@@ -27,7 +27,7 @@ class CallSimulationTest extends SimulatorFixture {
     private final UpdateNodegroupVersionRequest roll = UpdateNodegroupVersionRequest.builder()
             .clusterName("prod")
             .nodegroupName("a")
-            .releaseVersion("1.32.9-20260101")
+            .releaseVersion("1.32.3-20250501")
             .clientRequestToken(TOKEN)
             .build();
 

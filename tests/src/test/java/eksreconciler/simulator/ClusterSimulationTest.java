@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.AccessEntry;
@@ -66,12 +67,21 @@ class ClusterSimulationTest extends SimulatorFixture {
     }
 
     @Test
-    void upgradesOneMinorOnceGroupsMatchAndMayRollBack() {
-        seedGroup("a");
+    void upgradesOneMinorAtATimeAndMayRollBack() {
         assertRefused(InvalidParameterException.class, "from 1.32 to 1.34", () -> upgrade("1.34", false));
         ended(upgrade("1.33", false));
-        assertRefused(InvalidParameterException.class, "Nodegroups a must be updated", () -> upgrade("1.34", false));
         assertThat(ended(upgrade("1.32", false)).type()).isEqualTo(UpdateType.VERSION_ROLLBACK);
+    }
+
+    @Test
+    void aGroupMayTrailTheControlPlaneByThreeMinors() {
+        simulator.removeCluster("prod");
+        simulator.seedCluster("prod", "1.30", AuthenticationMode.API);
+        seedGroup("a");
+        for (String version : List.of("1.31", "1.32", "1.33")) {
+            assertThat(ended(upgrade(version, false)).status()).isEqualTo(UpdateStatus.SUCCESSFUL);
+        }
+        assertRefused(InvalidParameterException.class, "Nodegroups a must be updated", () -> upgrade("1.34", false));
     }
 
     @Test

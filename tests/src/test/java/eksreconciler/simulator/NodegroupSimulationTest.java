@@ -23,7 +23,7 @@ import software.amazon.awssdk.services.eks.model.Update;
 import software.amazon.awssdk.services.eks.model.UpdateStatus;
 
 class NodegroupSimulationTest extends SimulatorFixture {
-    private static final String NEWER = "1.32.9-20260101";
+    private static final String OTHER = "1.32.3-20250501";
 
     @Test
     void createsWithEksDefaultsAfterItsOwnDuration() {
@@ -45,7 +45,7 @@ class NodegroupSimulationTest extends SimulatorFixture {
     void blockedRollEndsActiveWithTheOldReleaseAndMixedNodes() {
         String old = seedGroup("a").releaseVersion();
         simulator.blockRolls("prod", "a");
-        assertThat(ended(roll(NEWER, false)).errors().get(0).errorCode()).isEqualTo(ErrorCode.POD_EVICTION_FAILURE);
+        assertThat(ended(roll(OTHER, false)).errors().get(0).errorCode()).isEqualTo(ErrorCode.POD_EVICTION_FAILURE);
         assertThat(describe("a"))
                 .extracting(Nodegroup::status, Nodegroup::releaseVersion)
                 .containsExactly(NodegroupStatus.ACTIVE, old);
@@ -61,11 +61,11 @@ class NodegroupSimulationTest extends SimulatorFixture {
         Nodegroup before = seedGroup("a");
         simulator.setQuirks(
                 Set.of(Quirk.UPDATING_APPEARS_LATE, Quirk.NEW_VALUES_SHOW_DURING_UPDATE, Quirk.SURGE_SHOWS_IN_SIZES));
-        roll(NEWER, false);
+        roll(OTHER, false);
         assertThat(describe("a")).isEqualTo(before);
-        assertRefused(ResourceInUseException.class, "not in Active State", () -> roll(NEWER, false));
+        assertRefused(ResourceInUseException.class, "not in Active State", () -> roll(OTHER, false));
         pass(Duration.ofMinutes(1));
-        assertThat(describe("a").releaseVersion()).isEqualTo(NEWER);
+        assertThat(describe("a").releaseVersion()).isEqualTo(OTHER);
         assertThat(describe("a").scalingConfig().maxSize()).isEqualTo(6);
         assertThat(truth.nodegroup("prod", "a"))
                 .contains(before.toBuilder().status(NodegroupStatus.UPDATING).build());
@@ -74,13 +74,12 @@ class NodegroupSimulationTest extends SimulatorFixture {
     }
 
     @Test
-    void refusesReleasesOfAnotherVersionAndOlderOnes() {
+    void refusesAReleaseOfAnotherVersion() {
         seedGroup("a");
         assertRefused(
                 InvalidParameterException.class,
                 "is not valid for kubernetes version 1.32",
                 () -> roll("1.31.5-20251007", false));
-        assertRefused(InvalidParameterException.class, "older", () -> roll("1.32.0-20250101", false));
     }
 
     @Test
@@ -149,14 +148,14 @@ class NodegroupSimulationTest extends SimulatorFixture {
         assertThat(describe("a").status()).isEqualTo(NodegroupStatus.ACTIVE);
         simulator.degradeNodegroup("prod", "a", "AccessDenied");
         assertRefused(
-                InvalidRequestException.class, "Nodegroup health has issues other than", () -> roll(NEWER, false));
+                InvalidRequestException.class, "Nodegroup health has issues other than", () -> roll(OTHER, false));
     }
 
     @Test
     void deleteFailsUntilTheSecurityGroupIsFree() {
         seedGroup("a");
         simulator.blockDeletion("prod", "a", "sg-1");
-        Update roll = roll(NEWER, false);
+        Update roll = roll(OTHER, false);
         eks.deleteNodegroup(request -> request.clusterName("prod").nodegroupName("a"));
         assertThat(ended(roll).status()).isEqualTo(UpdateStatus.FAILED);
         assertThat(describe("a").status()).isEqualTo(NodegroupStatus.DELETE_FAILED);

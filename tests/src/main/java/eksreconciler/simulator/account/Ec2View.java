@@ -1,15 +1,19 @@
 package eksreconciler.simulator.account;
 
 import eksreconciler.simulator.eks.Refusals;
+import java.util.ArrayList;
 import java.util.List;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplateVersionsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeLaunchTemplateVersionsResponse;
+import software.amazon.awssdk.services.ec2.model.DescribeRouteTablesRequest;
+import software.amazon.awssdk.services.ec2.model.DescribeRouteTablesResponse;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsRequest;
 import software.amazon.awssdk.services.ec2.model.DescribeSubnetsResponse;
 import software.amazon.awssdk.services.ec2.model.Ec2Exception;
 import software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion;
+import software.amazon.awssdk.services.ec2.model.RouteTable;
 import software.amazon.awssdk.services.ec2.model.Subnet;
 
 /** The subnets and launch templates of a {@link MemoryAccount}, as EC2 describes them. */
@@ -43,6 +47,37 @@ public final class Ec2View implements Ec2Client {
                             .map(Ec2View::describe)
                             .toList())
                     .build();
+        });
+    }
+
+    /** Private subnets use the VPC's main table, and each that routes to an internet gateway has its own. */
+    @Override
+    public DescribeRouteTablesResponse describeRouteTables(DescribeRouteTablesRequest request) {
+        return reads.call("DescribeRouteTables", request, () -> {
+            if (request.filters().size() != 1
+                    || !request.filters().get(0).name().equals("vpc-id")) {
+                throw new UnsupportedOperationException("Route tables are simulated only by vpc-id");
+            }
+            List<RouteTable> tables = new ArrayList<>();
+            for (String vpc : request.filters().get(0).values()) {
+                tables.add(RouteTable.builder()
+                        .vpcId(vpc)
+                        .associations(association -> association.main(true))
+                        .routes(route -> route.gatewayId("local"), route -> route.natGatewayId("nat-0a1b2c3d"))
+                        .build());
+                account.subnets().stream()
+                        .filter(subnet -> subnet.vpcId().equals(vpc) && subnet.routesToInternetGateway())
+                        .forEach(subnet -> tables.add(RouteTable.builder()
+                                .vpcId(vpc)
+                                .associations(
+                                        association -> association.main(false).subnetId(subnet.id()))
+                                .routes(
+                                        route -> route.gatewayId("local"),
+                                        route -> route.destinationCidrBlock("0.0.0.0/0")
+                                                .gatewayId("igw-0a1b2c3d"))
+                                .build()));
+            }
+            return DescribeRouteTablesResponse.builder().routeTables(tables).build();
         });
     }
 

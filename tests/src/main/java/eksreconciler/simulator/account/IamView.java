@@ -40,7 +40,7 @@ public final class IamView implements IamClient {
     }
 
     /** IAM gives the trust policy percent-encoded. */
-    private static Role describe(String name, MemoryAccount.Role role) {
+    private static Role describe(String name, Account.Role role) {
         ObjectNode policy = JsonNodeFactory.instance.objectNode().put("Version", "2012-10-17");
         ObjectNode statement = policy.putArray("Statement").addObject().put("Effect", "Allow");
         role.trustedServices().forEach(statement.putObject("Principal").putArray("Service")::add);

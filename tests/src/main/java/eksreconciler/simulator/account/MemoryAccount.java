@@ -12,7 +12,6 @@ import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 
 /** An account that a test fills. */
 public final class MemoryAccount implements Account {
-    record Role(String arn, List<String> trustedServices) {}
 
     public static final String VPC = "vpc-0a1b2c3d";
     public static final List<String> SUBNETS = List.of("subnet-0a1b2c3d", "subnet-0e4f5a6b");
@@ -87,8 +86,8 @@ public final class MemoryAccount implements Account {
     }
 
     @Override
-    public synchronized boolean hasRole(String roleArn) {
-        return roles.containsKey(Arns.lastSegment(roleArn));
+    public synchronized Optional<Role> role(String nameOrArn) {
+        return Optional.ofNullable(roles.get(Arns.lastSegment(nameOrArn)));
     }
 
     @Override
@@ -124,9 +123,5 @@ public final class MemoryAccount implements Account {
 
     synchronized List<Subnet> subnets() {
         return List.copyOf(subnets.values());
-    }
-
-    synchronized Optional<Role> role(String name) {
-        return Optional.ofNullable(roles.get(name));
     }
 }

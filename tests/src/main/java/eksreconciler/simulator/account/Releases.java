@@ -19,17 +19,32 @@ public final class Releases {
     private final Account account;
     private final Map<String, String> published = new HashMap<>();
 
+    /** A release stays usable when AWS takes its recommendation back. */
+    private final Map<String, String> highest = new HashMap<>();
+
     public Releases(Account account) {
         this.account = account;
     }
 
     public void publish(String amiType, String version, String release) {
+        highest.merge(parameterName(amiType, version), newest(amiType, version), Releases::later);
         published.put(parameterName(amiType, version), release);
     }
 
     public String newest(String amiType, String version) {
         return parameter(parameterName(amiType, version))
                 .orElseGet(() -> amiType.startsWith("WINDOWS") ? version + "-2025.10.18" : version + ".5-20251007");
+    }
+
+    /** No list of past releases is kept, so any that is not newer than all that were published may exist. */
+    public boolean mayExist(String amiType, String version, String release) {
+        String newest = newest(amiType, version);
+        String limit = later(newest, highest.getOrDefault(parameterName(amiType, version), newest));
+        return later(limit, release).equals(limit);
+    }
+
+    private static String later(String first, String second) {
+        return KubernetesVersions.compare(first, second) >= 0 ? first : second;
     }
 
     Optional<String> parameter(String name) {

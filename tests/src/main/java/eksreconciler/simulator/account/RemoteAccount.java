@@ -1,8 +1,12 @@
 package eksreconciler.simulator.account;
 
 import eksreconciler.simulator.Arns;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.iam.IamClient;
@@ -10,6 +14,8 @@ import software.amazon.awssdk.services.ssm.SsmClient;
 
 /** An account read through the SDK, from LocalStack. */
 record RemoteAccount(Ec2Client ec2, IamClient iam, SsmClient ssm) implements Account {
+    private static final Pattern SERVICE = Pattern.compile("[\\w.-]+\\.amazonaws\\.com");
+
     @Override
     public Optional<Subnet> subnet(String id) {
         return found(() -> ec2.describeSubnets(request -> request.subnetIds(id)))
@@ -23,9 +29,15 @@ record RemoteAccount(Ec2Client ec2, IamClient iam, SsmClient ssm) implements Acc
     }
 
     @Override
-    public boolean hasRole(String roleArn) {
-        return found(() -> iam.getRole(request -> request.roleName(Arns.lastSegment(roleArn))))
-                .isPresent();
+    public Optional<Role> role(String nameOrArn) {
+        return found(() -> iam.getRole(request -> request.roleName(Arns.lastSegment(nameOrArn)))
+                        .role())
+                .map(role -> new Role(
+                        role.arn(),
+                        SERVICE.matcher(URLDecoder.decode(role.assumeRolePolicyDocument(), StandardCharsets.UTF_8))
+                                .results()
+                                .map(MatchResult::group)
+                                .toList()));
     }
 
     @Override

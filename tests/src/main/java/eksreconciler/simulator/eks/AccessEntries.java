@@ -41,6 +41,8 @@ record AccessEntries(Cloud cloud) {
             List.of("system:nodes"),
             "HYBRID_LINUX",
             List.of("system:nodes"),
+            "HYPERPOD_LINUX",
+            List.of("system:nodes"),
             "EC2_WINDOWS",
             List.of("eks:kube-proxy-windows", "system:nodes"),
             "FARGATE_LINUX",
@@ -54,7 +56,13 @@ record AccessEntries(Cloud cloud) {
                 !principal.contains(":role/aws-service-role/"),
                 "The specified principalArn is invalid: service-linked roles are not supported.");
         require(
-                !principal.startsWith(Arns.role("")) || cloud.seesRole(principal),
+                !principal.startsWith(Arns.role(""))
+                        || (cloud.seesRole(principal)
+                                && cloud.account()
+                                        .role(principal)
+                                        .orElseThrow()
+                                        .arn()
+                                        .equals(principal)),
                 "The specified principalArn is invalid: invalid principal.");
         String type = Objects.requireNonNullElse(request.type(), STANDARD);
         require(
@@ -188,6 +196,9 @@ record AccessEntries(Cloud cloud) {
         require(
                 username == null || RESERVED_USERNAMES.stream().noneMatch(username::startsWith),
                 "The username must not start with any of " + RESERVED_USERNAMES);
+        require(
+                username == null || !username.matches("[^:]*\\{\\{SessionName(Raw)?}}.*"),
+                "The username must have a colon before {{SessionName}} or {{SessionNameRaw}}");
         groups.forEach(group -> require(
                 !group.startsWith("system:"),
                 "The kubernetes group name " + group + " is invalid, it cannot start with system:"));

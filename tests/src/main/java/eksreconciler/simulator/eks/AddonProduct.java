@@ -99,6 +99,7 @@ public record AddonProduct(
 
     /** As DescribeAddonVersions shows it, for one Kubernetes version or for all. */
     AddonInfo describe(@Nullable String kubernetes) {
+        boolean requiresValues = AddonRules.requiresValues(schema);
         return AddonInfo.builder()
                 .addonName(name)
                 .type(type)
@@ -108,18 +109,20 @@ public record AddonProduct(
                 .addonVersions(versions.stream()
                         .filter(version ->
                                 kubernetes == null || version.compatible().contains(kubernetes))
-                        .map(version ->
-                                describe(version, kubernetes == null ? version.compatible() : List.of(kubernetes)))
+                        .map(version -> describe(
+                                version,
+                                kubernetes == null ? version.compatible() : List.of(kubernetes),
+                                requiresValues))
                         .toList())
                 .build();
     }
 
-    private AddonVersionInfo describe(Version version, List<String> clusterVersions) {
+    private AddonVersionInfo describe(Version version, List<String> clusterVersions, boolean requiresValues) {
         return AddonVersionInfo.builder()
                 .addonVersion(version.name())
                 .architecture("amd64", "arm64")
                 .computeTypes("ec2")
-                .requiresConfiguration(false)
+                .requiresConfiguration(requiresValues)
                 .requiresIamPermissions(serviceAccount != null)
                 .compatibilities(clusterVersions.stream()
                         .map(each -> Compatibility.builder()

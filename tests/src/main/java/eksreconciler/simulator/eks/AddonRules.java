@@ -46,21 +46,22 @@ record AddonRules(Cloud cloud, AddonProduct product) {
         }
     }
 
-    /** Returns the values as they read back. */
+    /** Returns the values as they read back. None at all must fit the schema too, which may require some. */
     @Nullable
     String configuration(@Nullable String values) {
-        if (values == null || values.isBlank()) {
-            return null;
-        }
+        boolean given = values != null && !values.isBlank();
         Schema schema = SCHEMAS.computeIfAbsent(
                 product.schema(),
                 text -> SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_6)
                         .getSchema(text));
-        List<?> errors = schema.validate(parse(values));
+        List<?> errors = schema.validate(given ? parse(values) : JSON.createObjectNode());
         require(
                 errors.isEmpty(),
                 "ConfigurationValue provided in request is not supported: Json schema validation failed with error: "
                         + errors);
+        if (!given) {
+            return null;
+        }
         return cloud.has(Quirk.CONFIGURATION_ECHO_TRIMMED) ? values.strip() : values;
     }
 
@@ -84,6 +85,14 @@ record AddonRules(Cloud cloud, AddonProduct product) {
                         "Association already exists: " + existing.get().associationId());
             }
         }
+    }
+
+    static boolean requiresValues(String schema) {
+        JsonNode root = parse(schema);
+        String reference = root.path("$ref").asText();
+        return !(reference.startsWith("#/") ? root.at(reference.substring(1)) : root)
+                .path("required")
+                .isEmpty();
     }
 
     private static JsonNode parse(String values) {

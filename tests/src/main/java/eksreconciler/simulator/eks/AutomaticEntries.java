@@ -38,7 +38,8 @@ record AutomaticEntries(Cloud cloud) {
     /** Call once the group is gone. */
     void removeFor(ClusterState cluster, Nodegroup group) {
         String role = group.nodeRole();
-        if (cluster.entriesMadeForNodes.contains(role)
+        if (cloud.has(Quirk.NODE_ENTRY_GOES_WITH_GROUP)
+                && cluster.entriesMadeForNodes.contains(role)
                 && cluster.nodegroups.all().stream()
                         .noneMatch(other -> other.nodeRole().equals(role))) {
             AccessEntries.remove(cluster, role);

@@ -193,6 +193,7 @@ public final class Cloud {
     }
 
     boolean seesRole(String roleArn) {
-        return !now.isBefore(faults.hiddenRoles.getOrDefault(roleArn, now)) && account.hasRole(roleArn);
+        return !now.isBefore(faults.hiddenRoles.getOrDefault(roleArn, now))
+                && account.role(roleArn).isPresent();
     }
 }

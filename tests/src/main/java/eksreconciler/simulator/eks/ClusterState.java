@@ -45,6 +45,10 @@ final class ClusterState {
     final Map<String, Answer> answersByToken = new HashMap<>();
     final Set<String> mixedGroups = new HashSet<>();
     final Set<String> entriesMadeForNodes = new HashSet<>();
+
+    /** The ARNs of groups whose instance type comes from their launch template. */
+    final Set<String> groupsTypedByTemplate = new HashSet<>();
+
     /** Health codes of add-ons that are degraded by order. */
     final Map<String, String> addonAilments = new HashMap<>();
     /** For an insight's id, the add-on whose update makes it pass. */
@@ -81,9 +85,10 @@ final class ClusterState {
     }
 
     boolean hasNodes() {
-        return nodegroups.all().stream()
-                .anyMatch(
-                        group -> Nodegroups.isUp(group) && group.scalingConfig().desiredSize() > 0);
+        return cluster().computeConfig() != null
+                || nodegroups.all().stream()
+                        .anyMatch(group ->
+                                Nodegroups.isUp(group) && group.scalingConfig().desiredSize() > 0);
     }
 
     Nodegroup nodegroup(String group) {

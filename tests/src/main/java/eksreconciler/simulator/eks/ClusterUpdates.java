@@ -36,6 +36,7 @@ import software.amazon.awssdk.services.eks.model.VpcConfigResponse;
 /** Changes to a control plane: one at a time, and one type per call. */
 record ClusterUpdates(Cloud cloud) {
     private static final Duration ROLLBACK_WINDOW = Duration.ofDays(7);
+    private static final int MOST_SKEW = 3;
     private static final List<AuthenticationMode> MODES =
             List.of(AuthenticationMode.CONFIG_MAP, AuthenticationMode.API_AND_CONFIG_MAP, AuthenticationMode.API);
 
@@ -166,9 +167,9 @@ record ClusterUpdates(Cloud cloud) {
                 state,
                 UpdateType.ENDPOINT_ACCESS_UPDATE,
                 new Updates.Params()
-                        .add(UpdateParamType.ENDPOINT_PUBLIC_ACCESS, after.endpointPublicAccess())
-                        .add(UpdateParamType.ENDPOINT_PRIVATE_ACCESS, after.endpointPrivateAccess())
-                        .addAll(UpdateParamType.PUBLIC_ACCESS_CIDRS, after.publicAccessCidrs()),
+                        .add(UpdateParamType.ENDPOINT_PUBLIC_ACCESS, change.endpointPublicAccess())
+                        .add(UpdateParamType.ENDPOINT_PRIVATE_ACCESS, change.endpointPrivateAccess())
+                        .addAll(UpdateParamType.PUBLIC_ACCESS_CIDRS, change.publicAccessCidrs()),
                 cluster -> cluster.toBuilder().resourcesVpcConfig(after).build(),
                 () -> {});
     }
@@ -182,15 +183,15 @@ record ClusterUpdates(Cloud cloud) {
     }
 
     private void requireReady(ClusterState state, String to, boolean force) {
-        int oldestAllowed = minor(to) - (cloud.has(Quirk.NODEGROUP_SKEW_TOLERATED) ? 3 : 1);
+        int oldestAllowed = minor(to) - MOST_SKEW;
         List<String> lagging = state.nodegroups.all().stream()
                 .filter(group -> minor(group.version()) < oldestAllowed)
                 .map(Nodegroup::nodegroupName)
                 .toList();
         require(
                 lagging.isEmpty(),
-                "Nodegroups " + String.join(",", lagging) + " must be updated to match cluster version "
-                        + state.version() + " before updating cluster version");
+                "Nodegroups " + String.join(",", lagging) + " must be updated, as they would be more than " + MOST_SKEW
+                        + " minor versions behind " + to);
         boolean failing = state.insights.all().stream()
                 .anyMatch(insight -> insight.kubernetesVersion().equals(to)
                         && insight.insightStatus().status() == InsightStatusValue.ERROR);

@@ -95,7 +95,11 @@ public final class Events {
         SdkResponse response = call.response();
         detail.set("responseElements", response == null ? detail.nullNode() : SdkJson.write(response));
         AwsServiceException refusal = call.refusal();
-        if (refusal != null) {
+        if (refusal != null && refusal.statusCode() == 403) {
+            detail.put("errorCode", "AccessDenied")
+                    .putObject("responseElements")
+                    .put("message", refusal.awsErrorDetails().errorMessage());
+        } else if (refusal != null) {
             detail.put("errorCode", refusal.awsErrorDetails().errorCode())
                     .put("errorMessage", refusal.awsErrorDetails().errorMessage());
         }

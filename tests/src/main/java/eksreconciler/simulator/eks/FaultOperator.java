@@ -117,6 +117,11 @@ public abstract class FaultOperator implements Control {
     }
 
     @Override
+    public void withholdRight(String action) {
+        order(() -> new CallerRights(cloud).withhold(action));
+    }
+
+    @Override
     public void disturb(Disturbance disturbance, String operation, int times) {
         order(() -> faults.disturbances.add("", operation, disturbance, times));
     }

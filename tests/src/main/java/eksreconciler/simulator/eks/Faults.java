@@ -24,6 +24,7 @@ final class Faults {
     final Orders<Duration> heldReplies = new Orders<>();
     final Map<Disturbance, Double> disturbanceRates = new EnumMap<>(Disturbance.class);
     final Set<String> brokenImages = new HashSet<>();
+    final Set<String> withheldRights = new HashSet<>();
     final Map<String, Instant> hiddenRoles = new HashMap<>();
     int callsPerSecond = Integer.MAX_VALUE;
 
@@ -42,6 +43,7 @@ final class Faults {
                 .forEach(Orders::clear);
         disturbanceRates.clear();
         brokenImages.clear();
+        withheldRights.clear();
         hiddenRoles.clear();
         callsPerSecond = Integer.MAX_VALUE;
     }

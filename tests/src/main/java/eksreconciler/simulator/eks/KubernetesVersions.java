@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.services.eks.model.ClusterVersionInformation;
-import software.amazon.awssdk.services.eks.model.ClusterVersionStatus;
 import software.amazon.awssdk.services.eks.model.DescribeClusterVersionsRequest;
 import software.amazon.awssdk.services.eks.model.DescribeClusterVersionsResponse;
 import software.amazon.awssdk.services.eks.model.VersionStatus;
@@ -37,7 +36,7 @@ public final class KubernetesVersions {
     }
 
     /** Orders AMI releases and add-on versions by the numbers in them. */
-    static int compare(String left, String right) {
+    public static int compare(String left, String right) {
         return Arrays.compare(numbers(left), numbers(right));
     }
 
@@ -58,7 +57,8 @@ public final class KubernetesVersions {
                 .filter(version -> !Boolean.TRUE.equals(request.defaultOnly()) || version.equals(DEFAULT))
                 .map(KubernetesVersions::information)
                 .filter(each -> request.versionStatus() == null || request.versionStatus() == each.versionStatus())
-                .filter(each -> request.status() == null || request.status() == each.status())
+                .filter(each ->
+                        request.status() == null || request.status().name().equals(each.statusAsString()))
                 .toList();
         Page<ClusterVersionInformation> page = Page.of(cloud, versions, request.nextToken(), request.maxResults());
         return DescribeClusterVersionsResponse.builder()
@@ -72,7 +72,7 @@ public final class KubernetesVersions {
     private static ClusterVersionInformation information(String version) {
         ZonedDateTime released =
                 LocalDate.parse(RELEASE_DATES.get(OFFERED.indexOf(version))).atStartOfDay(ZoneOffset.UTC);
-        boolean standard = minor(version) >= 32;
+        VersionStatus status = minor(version) >= 32 ? VersionStatus.STANDARD_SUPPORT : VersionStatus.EXTENDED_SUPPORT;
         return ClusterVersionInformation.builder()
                 .clusterVersion(version)
                 .clusterType("eks")
@@ -81,8 +81,9 @@ public final class KubernetesVersions {
                 .releaseDate(released.toInstant())
                 .endOfStandardSupportDate(released.plusMonths(14).toInstant())
                 .endOfExtendedSupportDate(released.plusMonths(26).toInstant())
-                .status(standard ? ClusterVersionStatus.STANDARD_SUPPORT : ClusterVersionStatus.EXTENDED_SUPPORT)
-                .versionStatus(standard ? VersionStatus.STANDARD_SUPPORT : VersionStatus.EXTENDED_SUPPORT)
+                // EKS spells both alike, though its model has the older one in lower case.
+                .status(status.toString())
+                .versionStatus(status)
                 .kubernetesPatchVersion(version + ".5")
                 .build();
     }

@@ -5,8 +5,10 @@ import static eksreconciler.simulator.eks.Refusals.require;
 import eksreconciler.simulator.account.Account;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.ec2.model.MarketType;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 import software.amazon.awssdk.services.eks.model.LaunchTemplateSpecification;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
@@ -27,6 +29,7 @@ record NodeImages(Cloud cloud) {
                 .template(template, version)
                 .orElseThrow(() -> Refusals.invalidParameter("Launch template could not be found : " + template
                         + " version " + version + " does not exist"));
+        new CallerRights(cloud).require("ec2:RunInstances");
         ResponseLaunchTemplateData data = found.data();
         require(
                 data.instanceType() == null || instanceTypes.isEmpty(),
@@ -39,8 +42,9 @@ record NodeImages(Cloud cloud) {
                 data.networkInterfaces().stream().allMatch(each -> each.subnetId() == null),
                 "Launch template " + template + " should not specify a subnet.");
         require(
-                data.instanceMarketOptions() == null,
-                "Launch template " + template + " should not specify instance market options.");
+                data.instanceMarketOptions() == null
+                        || data.instanceMarketOptions().marketType() != MarketType.SPOT,
+                "Launch template " + template + " should not request Spot instances.");
         require(
                 data.hibernationOptions() == null
                         || !Boolean.TRUE.equals(data.hibernationOptions().configured()),
@@ -74,8 +78,18 @@ record NodeImages(Cloud cloud) {
                 ? BOTTLEROCKET_RELEASE.matcher(release).matches()
                 : release.startsWith(version)
                         && suffix.matcher(release.substring(version.length())).matches();
-        require(valid, "Requested release version " + release + " is not valid for kubernetes version " + version);
+        require(
+                valid && cloud.releases().mayExist(amiType, version, release),
+                "Requested release version " + release + " is not valid for kubernetes version " + version);
         return release;
+    }
+
+    boolean asksForPublicAddress(Nodegroup group) {
+        return Optional.ofNullable(group.launchTemplate())
+                .flatMap(template -> cloud.account().template(template.id(), template.version()))
+                .stream()
+                .flatMap(template -> template.data().networkInterfaces().stream())
+                .anyMatch(card -> Boolean.TRUE.equals(card.associatePublicIpAddress()));
     }
 
     boolean nodesCanJoin(Nodegroup group) {

@@ -65,6 +65,7 @@ record NodegroupConfigs(Cloud cloud) {
                 Collections.disjoint(identities(taints.addOrUpdateTaints()), identities(taints.removeTaints())),
                 "A taint cannot be both added and removed");
         rules.repair(request.nodeRepairConfig());
+        rules.warmPool(request.warmPoolConfig(), before.amiTypeAsString());
         NodegroupUpdateConfig updateConfig =
                 rules.updateConfig(requireNonNullElse(request.updateConfig(), before.updateConfig()), sizes.maxSize());
         Nodegroup after = apply(before, request, updateConfig);

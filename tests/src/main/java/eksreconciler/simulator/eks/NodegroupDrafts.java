@@ -16,6 +16,7 @@ import software.amazon.awssdk.services.eks.model.AMITypes;
 import software.amazon.awssdk.services.eks.model.AutoScalingGroup;
 import software.amazon.awssdk.services.eks.model.CapacityTypes;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
+import software.amazon.awssdk.services.eks.model.NodeRepairConfig;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.NodegroupScalingConfig;
 import software.amazon.awssdk.services.eks.model.NodegroupStatus;
@@ -74,7 +75,10 @@ record NodegroupDrafts(Cloud cloud) {
                         .build()))
                 .health(health -> health.issues(List.of()))
                 .updateConfig(rules.updateConfig(request.updateConfig(), sizes.maxSize()))
-                .nodeRepairConfig(request.nodeRepairConfig())
+                .nodeRepairConfig(
+                        request.nodeRepairConfig() == null && cloud.has(Quirk.DEFAULT_SETTINGS_READ_BACK)
+                                ? NodeRepairConfig.builder().enabled(false).build()
+                                : request.nodeRepairConfig())
                 .warmPoolConfig(request.warmPoolConfig())
                 .tags(new TreeMap<>(request.tags()));
         return withMachines(group, cluster, request).build();
@@ -82,6 +86,8 @@ record NodegroupDrafts(Cloud cloud) {
 
     private void requirePlacement(ClusterState cluster, CreateNodegroupRequest request) {
         require(!request.subnets().isEmpty(), "subnets is required");
+        new CallerRights(cloud).require("ec2:DescribeSubnets");
+        new CallerRights(cloud).require("iam:GetRole");
         String vpc = cluster.cluster().resourcesVpcConfig().vpcId();
         require(
                 Clusters.subnets(cloud, request.subnets()).stream()
@@ -93,9 +99,13 @@ record NodegroupDrafts(Cloud cloud) {
                 "nodeRole must be the ARN of an IAM role");
         require(
                 cloud.has(Quirk.NEW_NODE_ROLE_FAILS_CREATE_LATER)
-                        ? cloud.account().hasRole(role)
+                        ? cloud.account().role(role).isPresent()
                         : cloud.seesRole(role),
                 "The role " + role + " provided in the request does not exist");
+        require(
+                cloud.account().role(role).orElseThrow().trustedServices().contains("ec2.amazonaws.com"),
+                "Following required service principals [ec2.amazonaws.com] were not found in the trust relationships of nodeRole "
+                        + role);
     }
 
     private Nodegroup.Builder withMachines(
@@ -118,7 +128,13 @@ record NodegroupDrafts(Cloud cloud) {
         if (template.map(each -> each.data().instanceType()).isEmpty()) {
             group.instanceTypes(
                     request.instanceTypes().isEmpty() ? List.of("t3.medium") : unordered(request.instanceTypes()));
+        } else {
+            cluster.groupsTypedByTemplate.add(group.build().nodegroupArn());
+            if (cloud.has(Quirk.TEMPLATE_INSTANCE_TYPE_READS_BACK)) {
+                group.instanceTypes(template.orElseThrow().data().instanceTypeAsString());
+            }
         }
+        new NodegroupRules(cloud).warmPool(request.warmPoolConfig(), amiType);
         Optional<String> image = template.map(each -> each.data().imageId());
         if (image.isPresent()) {
             require(

@@ -14,6 +14,7 @@ import software.amazon.awssdk.services.eks.model.NodegroupUpdateConfig;
 import software.amazon.awssdk.services.eks.model.NodegroupUpdateStrategies;
 import software.amazon.awssdk.services.eks.model.Taint;
 import software.amazon.awssdk.services.eks.model.TaintEffect;
+import software.amazon.awssdk.services.eks.model.WarmPoolConfig;
 
 /** What EKS checks in a node group's settings, at creation and on update alike. */
 record NodegroupRules(Cloud cloud) {
@@ -71,6 +72,9 @@ record NodegroupRules(Cloud cloud) {
                             && KEY.matcher(taint.key()).matches(),
                     "Taint key " + taint.key() + " is not valid");
             require(
+                    !taint.key().startsWith("kubernetes.io/") || !cloud.has(Quirk.KUBERNETES_TAINT_PREFIX_REFUSED),
+                    "Taint key cannot contain the reserved prefix kubernetes.io/");
+            require(
                     taint.value() == null
                             || taint.value().isEmpty()
                             || VALUE.matcher(taint.value()).matches(),
@@ -107,6 +111,11 @@ record NodegroupRules(Cloud cloud) {
         require(
                 config.updateStrategy() != NodegroupUpdateStrategies.UNKNOWN_TO_SDK_VERSION,
                 "updateStrategy must be DEFAULT or MINIMAL");
+        if (config.updateStrategy() == null && cloud.has(Quirk.DEFAULT_SETTINGS_READ_BACK)) {
+            config = config.toBuilder()
+                    .updateStrategy(NodegroupUpdateStrategies.DEFAULT)
+                    .build();
+        }
         return count == null && percentage == null
                 ? config.toBuilder().maxUnavailable(1).build()
                 : config;
@@ -123,5 +132,14 @@ record NodegroupRules(Cloud cloud) {
                             || config.maxParallelNodesRepairedPercentage() == null,
                     "maxParallelNodesRepairedCount and maxParallelNodesRepairedPercentage cannot both be specified");
         }
+    }
+
+    void warmPool(@Nullable WarmPoolConfig pool, String amiType) {
+        require(
+                pool == null
+                        || !amiType.startsWith("BOTTLEROCKET")
+                        || !("HIBERNATED".equals(pool.poolStateAsString())
+                                || Boolean.TRUE.equals(pool.reuseOnScaleIn())),
+                "Bottlerocket node groups support neither the HIBERNATED pool state nor reuseOnScaleIn");
     }
 }

@@ -134,6 +134,8 @@ record Nodegroups(Cloud cloud) {
                 "Could not launch On-Demand Instances. InsufficientInstanceCapacity - We currently do not have sufficient capacity in the Availability Zone you requested.";
             case "InsufficientFreeAddresses" ->
                 "One or more of the subnets associated with your managed node group does not have enough available IP addresses for new nodes.";
+            case "Ec2SubnetInvalidConfiguration" ->
+                "One or more subnets of the node group do not automatically assign public IP addresses to instances launched into them.";
             default -> "The node group reports " + code;
         };
         return Issue.builder()
@@ -151,6 +153,11 @@ record Nodegroups(Cloud cloud) {
         }
         if (cloud.has(Quirk.NEW_NODE_ROLE_FAILS_CREATE_LATER) && !cloud.seesRole(group.nodeRole())) {
             return Optional.of(issue("IamNodeRoleNotFound", group));
+        }
+        if (!new NodeImages(cloud).asksForPublicAddress(group)
+                && Clusters.subnets(cloud, group.subnets()).stream()
+                        .anyMatch(subnet -> subnet.routesToInternetGateway() && !subnet.mapPublicIpOnLaunch())) {
+            return Optional.of(issue("Ec2SubnetInvalidConfiguration", group));
         }
         if (Clusters.subnets(cloud, group.subnets()).stream()
                         .mapToInt(Account.Subnet::freeAddresses)

@@ -11,9 +11,11 @@ import eksreconciler.simulator.RunningUpdate;
 import eksreconciler.simulator.Target;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import software.amazon.awssdk.services.eks.model.CreateAddonRequest;
 import software.amazon.awssdk.services.eks.model.CreateClusterRequest;
 import software.amazon.awssdk.services.eks.model.Update;
 
@@ -32,6 +34,32 @@ public class Operator extends FaultOperator {
     @Override
     public void autoscale(String cluster, String nodegroup, int desiredSize) {
         order(() -> new Nodegroups(cloud).autoscale(cloud.cluster(cluster), nodegroup, desiredSize));
+    }
+
+    @Override
+    public void enableAutoMode(String cluster) {
+        order(() -> {
+            ClusterState state = cloud.cluster(cluster);
+            Refusals.require(
+                    state.hasAccessEntries(), "Auto Mode needs the authentication mode API or API_AND_CONFIG_MAP");
+            cloud.clusters.change(
+                    cluster,
+                    before -> before.toBuilder()
+                            .computeConfig(compute -> compute.enabled(true).nodePools("general-purpose", "system"))
+                            .storageConfig(storage -> storage.blockStorage(block -> block.enabled(true)))
+                            .build());
+            new AddonHealthChecks(cloud).refresh(state);
+        });
+    }
+
+    @Override
+    public void enableGuardDuty(String cluster) {
+        order(() -> cloud.backstage(() -> new Addons(cloud)
+                .create(CreateAddonRequest.builder()
+                        .clusterName(cluster)
+                        .addonName("aws-guardduty-agent")
+                        .tags(Map.of("GuardDutyManaged", "true"))
+                        .build())));
     }
 
     @Override

@@ -51,12 +51,13 @@ record Rolls(Cloud cloud) {
                 cluster,
                 before,
                 UpdateType.VERSION_UPDATE,
-                params(goal),
+                params(request, goal),
                 cloud.settings.duration(activity, Target.ofNodegroup(cluster.name, name)),
                 group -> NodegroupUpdates.withoutIssues(group, NodegroupUpdates::isTrace).toBuilder()
                         .version(goal.version())
                         .releaseVersion(goal.releaseVersion())
                         .launchTemplate(goal.launchTemplate())
+                        .instanceTypes(goal.instanceTypes())
                         .build(),
                 replacesNodes && cloud.has(Quirk.SURGE_SHOWS_IN_SIZES) ? Rolls::surge : UnaryOperator.identity(),
                 () -> {
@@ -86,8 +87,9 @@ record Rolls(Cloud cloud) {
     private Nodegroup goal(ClusterState cluster, Nodegroup group, UpdateNodegroupVersionRequest request) {
         NodeImages images = new NodeImages(cloud);
         Nodegroup.Builder goal = group.toBuilder();
+        boolean typedByTemplate = cluster.groupsTypedByTemplate.contains(group.nodegroupArn());
         Optional<Account.Template> template = Optional.ofNullable(request.launchTemplate())
-                .map(reference -> images.template(reference, group.instanceTypes()));
+                .map(reference -> images.template(reference, typedByTemplate ? List.of() : group.instanceTypes()));
         template.ifPresent(each -> {
             require(
                     group.launchTemplate() != null,
@@ -99,6 +101,9 @@ record Rolls(Cloud cloud) {
                     (each.data().imageId() != null) == (group.amiType() == AMITypes.CUSTOM),
                     "A launch template version cannot switch a node group between a custom AMI and an EKS optimized AMI");
             goal.launchTemplate(NodeImages.describe(each));
+            if (typedByTemplate && group.hasInstanceTypes() && each.data().instanceType() != null) {
+                goal.instanceTypes(each.data().instanceTypeAsString());
+            }
         });
         if (group.amiType() == AMITypes.CUSTOM) {
             NodeImages.requireNoVersions(request.version(), request.releaseVersion());
@@ -119,13 +124,10 @@ record Rolls(Cloud cloud) {
                 "Nodegroup Kubernetes version should be equal to Cluster kubernetes version " + cluster.version()
                         + " or NodeGroup kubernetes version " + group.version());
         String release = images.release(group.amiTypeAsString(), version, request.releaseVersion());
-        int direction = version.equals(group.version())
-                ? KubernetesVersions.compare(release, group.releaseVersion())
-                : KubernetesVersions.compare(version, group.version());
         require(
-                direction >= 0 || cloud.has(Quirk.NODEGROUP_DOWNGRADE_ALLOWED),
-                "Requested Nodegroup release version " + release
-                        + " is invalid. It is older than the current release version " + group.releaseVersion());
+                KubernetesVersions.compare(version, group.version()) >= 0
+                        || cloud.has(Quirk.NODEGROUP_DOWNGRADE_ALLOWED),
+                "Requested Nodegroup Kubernetes version " + version + " is older than the current " + group.version());
         return goal.version(version).releaseVersion(release).build();
     }
 
@@ -173,13 +175,16 @@ record Rolls(Cloud cloud) {
                 .build();
     }
 
-    private static Updates.Params params(Nodegroup goal) {
+    /** What was sent, but a template is always given by name, and a request without a version has both filled in. */
+    private static Updates.Params params(UpdateNodegroupVersionRequest request, Nodegroup goal) {
         Updates.Params params = new Updates.Params();
         if (goal.amiType() != AMITypes.CUSTOM) {
             params.add(UpdateParamType.VERSION, goal.version())
-                    .add(UpdateParamType.RELEASE_VERSION, goal.releaseVersion());
+                    .add(
+                            UpdateParamType.RELEASE_VERSION,
+                            request.version() == null ? goal.releaseVersion() : request.releaseVersion());
         }
-        if (goal.launchTemplate() != null) {
+        if (request.launchTemplate() != null) {
             params.add(
                             UpdateParamType.LAUNCH_TEMPLATE_NAME,
                             goal.launchTemplate().name())

@@ -85,7 +85,8 @@ final class StandardAddons {
                     "adot-col-prom-metrics",
                     Version.of("v0.109.0-eksbuild.2", 29, 32, 29, 30, 31),
                     Version.of("v0.117.0-eksbuild.1", 29, 33, 32, 33),
-                    Version.of("v0.131.0-eksbuild.1", 30, 34, 34)));
+                    Version.of("v0.131.0-eksbuild.1", 30, 34, 34)),
+            AddonProduct.simple("aws-guardduty-agent", "v1.10.0-eksbuild.2", "v1.11.0-eksbuild.4"));
 
     private StandardAddons() {}
 
