@@ -222,6 +222,17 @@ Resources:
                 Condition:
                   StringEquals:
                     aws:RequestedRegion: !Ref AWS::Region
+              # EKS has checked this action against cluster/NAME/update.
+              - Effect: Allow
+                Action: eks:UpdateClusterVersion
+                Resource: !Split
+                  - ','
+                  - !Sub
+                    - 'arn:*:eks:*:*:cluster/${Clusters}/update'
+                    - Clusters: !Join ['/update,arn:*:eks:*:*:cluster/', !Ref AllowedClusters]
+                Condition:
+                  StringEquals:
+                    aws:RequestedRegion: !Ref AWS::Region
               - Effect: Allow
                 Action: iam:PassRole
                 Resource: !Ref PassableRoleArns
@@ -518,6 +529,7 @@ Resources:
               - eks:DescribeAddonConfiguration
               - eks:DescribeClusterVersions
               - ec2:DescribeSubnets
+              - ec2:DescribeRouteTables
               - ec2:DescribeLaunchTemplateVersions
             Resource: '*'
           - Effect: Allow

@@ -12,9 +12,11 @@ nodegroups:
     launchTemplate: {name: workers, version: $Latest}
     scalingConfig: {minSize: 2, maxSize: 20, desiredSize: 3}
     labels: {team: data}
+# A cluster comes with self-managed copies of these three. OVERWRITE takes them over, and resets edits made to them.
 addons:
   - name: vpc-cni
     version: default
+    resolveConflicts: OVERWRITE
     configurationValues: {env: {ENABLE_PREFIX_DELEGATION: "true"}}
-  - {name: kube-proxy, version: default}
-  - {name: coredns, version: default}
+  - {name: kube-proxy, version: default, resolveConflicts: OVERWRITE}
+  - {name: coredns, version: default, resolveConflicts: OVERWRITE}

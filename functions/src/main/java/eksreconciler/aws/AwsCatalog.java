@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -20,8 +21,10 @@ import java.util.stream.Collectors;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.eks.model.AddonPodIdentityConfiguration;
 import software.amazon.awssdk.services.eks.model.AddonVersionInfo;
 import software.amazon.awssdk.services.eks.model.Compatibility;
+import software.amazon.awssdk.services.eks.model.DescribeAddonConfigurationResponse;
 import software.amazon.awssdk.services.iam.IamClient;
 import software.amazon.awssdk.services.ssm.SsmClient;
 
@@ -50,6 +53,15 @@ public final class AwsCatalog implements Catalog {
     @Override
     public Lookup<Subnet> subnet(String id) {
         return ask(List.of("subnet", id), () -> Ec2Reads.subnet(ec2.get(), id));
+    }
+
+    @Override
+    public Lookup<Boolean> routesToInternetGateway(Subnet subnet) {
+        return part(
+                ask(
+                        List.of("routes", subnet.vpcId()),
+                        () -> Optional.of(Ec2Reads.internetRouted(ec2.get(), subnet.vpcId()))),
+                routed -> routed.test(subnet.id()));
     }
 
     @Override
@@ -102,12 +114,16 @@ public final class AwsCatalog implements Catalog {
 
     @Override
     public Lookup<String> addonSchema(String addon, String version) {
-        return ask(
-                List.of("schema", addon, version),
-                () -> Optional.ofNullable(eks.get()
-                        .describeAddonConfiguration(
-                                request -> request.addonName(addon).addonVersion(version))
-                        .configurationSchema()));
+        return part(addonConfiguration(addon, version), DescribeAddonConfigurationResponse::configurationSchema);
+    }
+
+    @Override
+    public Lookup<Set<String>> addonServiceAccounts(String addon, String version) {
+        return part(
+                addonConfiguration(addon, version),
+                found -> found.podIdentityConfiguration().stream()
+                        .map(AddonPodIdentityConfiguration::serviceAccount)
+                        .collect(Collectors.toSet()));
     }
 
     @Override
@@ -136,6 +152,18 @@ public final class AwsCatalog implements Catalog {
                                         Objects.requireNonNullElse(
                                                 insight.insightStatus().reason(), "")))
                                 .toList()));
+    }
+
+    private Lookup<DescribeAddonConfigurationResponse> addonConfiguration(String addon, String version) {
+        return ask(
+                List.of("configuration", addon, version),
+                () -> Optional.of(eks.get()
+                        .describeAddonConfiguration(
+                                request -> request.addonName(addon).addonVersion(version))));
+    }
+
+    private static <T, P> Lookup<P> part(Lookup<T> whole, Function<T, P> part) {
+        return new Lookup<>(whole.value().map(part), whole.denial());
     }
 
     private static Set<KubernetesVersion> versions(AddonVersionInfo release, Predicate<Compatibility> which) {

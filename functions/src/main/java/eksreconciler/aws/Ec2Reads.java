@@ -2,15 +2,18 @@ package eksreconciler.aws;
 
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.spec.NodegroupSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import software.amazon.awssdk.services.ec2.Ec2Client;
 import software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
+import software.amazon.awssdk.services.ec2.model.RouteTable;
 
 /** Apart from {@link AwsCatalog}, so that EC2's very many classes load only when one of these is asked. */
 final class Ec2Reads {
@@ -24,6 +27,23 @@ final class Ec2Reads {
                         subnet.vpcId(),
                         Objects.requireNonNullElse(subnet.availableIpAddressCount(), 0),
                         Boolean.TRUE.equals(subnet.mapPublicIpOnLaunch())));
+    }
+
+    /** Tests a subnet's id. A subnet without a route table of its own uses the VPC's main one. */
+    static Predicate<String> internetRouted(Ec2Client ec2, String vpc) {
+        Map<String, Boolean> routed = new HashMap<>();
+        for (RouteTable table : ec2.describeRouteTablesPaginator(request ->
+                        request.filters(filter -> filter.name("vpc-id").values(vpc)))
+                .routeTables()) {
+            boolean toGateway = table.routes().stream()
+                    .anyMatch(route -> "0.0.0.0/0".equals(route.destinationCidrBlock())
+                            && String.valueOf(route.gatewayId()).startsWith("igw-"));
+            table.associations()
+                    .forEach(association -> routed.put(
+                            Boolean.TRUE.equals(association.main()) ? vpc : String.valueOf(association.subnetId()),
+                            toGateway));
+        }
+        return subnet -> routed.getOrDefault(subnet, routed.getOrDefault(vpc, false));
     }
 
     static Optional<Catalog.Template> launchTemplate(Ec2Client ec2, NodegroupSpec.Template template) {

@@ -44,6 +44,10 @@ final class Readings {
             fields.put(Field.VPC, cluster.resourcesVpcConfig().vpcId())
                     .list(Field.SUBNETS, cluster.resourcesVpcConfig().subnetIds());
         }
+        if (cluster.computeConfig() != null
+                && Boolean.TRUE.equals(cluster.computeConfig().enabled())) {
+            fields.put(Field.AUTO_MODE, true);
+        }
         if (cluster.logging() != null) {
             cluster.logging().clusterLogging().stream()
                     .filter(setup -> Boolean.TRUE.equals(setup.enabled()))

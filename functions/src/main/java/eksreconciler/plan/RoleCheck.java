@@ -1,7 +1,9 @@
 package eksreconciler.plan;
 
 import eksreconciler.plan.live.Catalog;
+import eksreconciler.plan.live.Field;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import java.util.Optional;
@@ -23,14 +25,7 @@ public final class RoleCheck {
             Optional<String> service,
             boolean mayBeNew,
             Consumer<Finding> findings) {
-        if (!world.installation().mayPass(arn)) {
-            findings.accept(Finding.error(
-                            "ROLE_NOT_PASSABLE",
-                            id,
-                            "The stack may not pass " + arn + " to EKS.",
-                            "Add it to the stack's PassableRoleArns parameter, or use a role that is listed there.")
-                    .at(field));
-        }
+        passable(world, id, field, arn, findings);
         if (!inAccount(world, arn)) {
             findings.accept(Finding.error(
                             "ROLE_IN_OTHER_ACCOUNT",
@@ -44,20 +39,29 @@ public final class RoleCheck {
         Optional<Catalog.Role> role = world.catalog()
                 .role(arn)
                 .orReport(findings, notFound(id, arn, mayBeNew).at(field));
-        role.map(Catalog.Role::arn)
-                .filter(known -> !known.equals(arn))
-                .ifPresent(known -> findings.accept(Finding.warning(
-                                "ROLE_NOT_FOUND",
-                                id,
-                                "IAM knows this role as " + known + ", not as " + arn + ".",
-                                "Use that ARN.")
+        otherArn(role, arn)
+                .ifPresent(message -> findings.accept(Finding.warning("ROLE_NOT_FOUND", id, message, "Use that ARN.")
                         .at(field)));
         if (role.isPresent() && service.isPresent() && !role.get().trustPolicy().contains(service.get())) {
-            findings.accept(Finding.warning(
-                            "ROLE_NOT_TRUSTED",
+            String message = "The trust policy of " + arn + " does not name " + service.get() + ".";
+            String fix = "Let " + service.get() + " assume the role.";
+            // EKS refuses such a node role. Whether it checks a role for pods is not known.
+            findings.accept((field.equals(Field.NODE_ROLE)
+                            ? Finding.error("ROLE_NOT_TRUSTED", id, message, fix)
+                            : Finding.warning("ROLE_NOT_TRUSTED", id, message, fix))
+                    .at(field));
+        }
+    }
+
+    /** Checks only that the stack may hand the role to EKS. */
+    @Internal
+    public static void passable(World world, ResourceId id, String field, String arn, Consumer<Finding> findings) {
+        if (!world.installation().mayPass(arn)) {
+            findings.accept(Finding.error(
+                            "ROLE_NOT_PASSABLE",
                             id,
-                            "The trust policy of " + arn + " does not name " + service.get() + ".",
-                            "Let " + service.get() + " assume the role.")
+                            "The stack may not pass " + arn + " to EKS.",
+                            "Add it to the stack's PassableRoleArns parameter, or use a role that is listed there.")
                     .at(field));
         }
     }
@@ -66,12 +70,24 @@ public final class RoleCheck {
     public static void forPods(World world, ResourceId id, String field, String arn, Consumer<Finding> findings) {
         passed(world, id, field, arn, Optional.of("pods.eks.amazonaws.com"), true, findings);
         ResourceId agent = new ResourceId(ResourceKind.ADDON, "eks-pod-identity-agent");
-        if (world.live().find(agent).isEmpty() && !world.spec().declared().contains(agent)) {
+        if (world.live().find(agent).isPresent() || world.spec().declared().contains(agent)) {
+            return;
+        }
+        String fix = "Add the add-on " + agent.name() + ", unless you run the agent another way.";
+        if (!world.live().cluster().fields().has(Field.AUTO_MODE)) {
             findings.accept(Finding.warning(
                             "NO_POD_IDENTITY_AGENT",
                             id,
                             "Pods get this role only where the pod identity agent runs, and it is not among the add-ons.",
-                            "Add the add-on " + agent.name() + ", unless you run the agent another way.")
+                            fix)
+                    .at(field));
+        } else if (world.live().hasNodes() || !world.spec().nodegroups().isEmpty()) {
+            findings.accept(Finding.note(
+                            "NO_POD_IDENTITY_AGENT",
+                            id,
+                            "Auto Mode's nodes have the pod identity agent built in, but those of managed node groups do not.",
+                            "Nothing, if these pods run only on Auto Mode's nodes. Otherwise add the add-on "
+                                    + agent.name() + ".")
                     .at(field));
         }
     }
@@ -79,8 +95,21 @@ public final class RoleCheck {
     /** Checks a principal that is only named. Users and other accounts' roles cannot be looked up. */
     public static void named(World world, ResourceId id, String field, String arn, Consumer<Finding> findings) {
         if (arn.contains(":role/") && inAccount(world, arn)) {
-            world.catalog().role(arn).orReport(findings, notFound(id, arn, true).at(field));
+            Optional<Catalog.Role> role = world.catalog()
+                    .role(arn)
+                    .orReport(findings, notFound(id, arn, true).at(field));
+            otherArn(role, arn)
+                    .ifPresent(message -> findings.accept(Finding.error(
+                                    "ROLE_NOT_FOUND", id, message, "Use that ARN: EKS needs it whole, with its path.")
+                            .at(field)));
         }
+    }
+
+    /** IAM finds a role by its name alone, whatever path the ARN has. */
+    private static Optional<String> otherArn(Optional<Catalog.Role> role, String arn) {
+        return role.map(Catalog.Role::arn)
+                .filter(known -> !known.equals(arn))
+                .map(known -> "IAM knows this role as " + known + ", not as " + arn + ".");
     }
 
     private static Finding notFound(ResourceId id, String arn, boolean mayBeNew) {

@@ -61,9 +61,14 @@ public final class Simulator extends Operator {
         return new SimulatedEks(cloud, gateway.backstage());
     }
 
-    /** An ACTIVE cluster in the standard account's subnets. */
+    /** An ACTIVE cluster in the standard account's subnets, without the self-managed add-ons that EKS installs by default. */
     public Cluster seedCluster(String name, String version, AuthenticationMode mode) {
+        return seedCluster(name, version, mode, false);
+    }
+
+    public Cluster seedCluster(String name, String version, AuthenticationMode mode, boolean selfManagedAddons) {
         setup().createCluster(request -> request.name(name)
+                .bootstrapSelfManagedAddons(selfManagedAddons)
                 .version(version)
                 .roleArn(MemoryAccount.CLUSTER_ROLE)
                 .resourcesVpcConfig(vpc -> vpc.subnetIds(MemoryAccount.SUBNETS))

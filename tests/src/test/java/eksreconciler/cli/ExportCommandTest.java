@@ -50,6 +50,14 @@ class ExportCommandTest {
     }
 
     @Test
+    void leavesGuardDutysOwnAddonToGuardDuty() {
+        desk.stack.simulator.enableGuardDuty("prod");
+        eks.createAddon(addon -> addon.clusterName("prod").addonName("kube-proxy"));
+
+        assertThat(desk.run("export prod").out()).contains("kube-proxy").doesNotContain("guardduty");
+    }
+
+    @Test
     void leavesOutWhatASpecMayNotHoldAndSaysSo() {
         desk.seedGroup("a", group -> group.tags(Map.of("made", "${USER}")));
         eks.updateNodegroupConfig(group -> group.clusterName("prod")

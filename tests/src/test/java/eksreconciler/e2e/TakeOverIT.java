@@ -66,7 +66,7 @@ class TakeOverIT extends EndToEnd {
                 "the groups are up",
                 () -> cluster.groups().stream()
                         .allMatch(name -> cluster.group(name).status() == NodegroupStatus.ACTIVE));
-        ADDONS.forEach(addon -> aws("create-addon" + in + " --addon-name " + addon));
+        ADDONS.forEach(addon -> aws("create-addon" + in + " --resolve-conflicts OVERWRITE --addon-name " + addon));
         String admin = in + " --principal-arn " + Cluster.ROLES + "admin";
         aws("create-access-entry" + admin);
         aws("associate-access-policy" + admin + " --access-scope type=cluster"

@@ -73,6 +73,12 @@ final class EksNeeds {
             needs.add(Access.to("ec2:CreateTags", Template.arn("ec2", "instance/*"))
                     .with("ec2:CreateAction", "RunInstances"));
         }
+        if (operation.equals("UpdateClusterVersion")) {
+            need("eks:UpdateClusterVersion", cluster() + "/update");
+        }
+        if (text("type").filter(type -> type.matches("EC2_LINUX|EC2_WINDOWS")).isPresent()) {
+            pass(text("principalArn").orElseThrow(), "eks.amazonaws.com");
+        }
         text("serviceAccountRoleArn").ifPresent(role -> pass(role, "eks.amazonaws.com"));
         text("roleArn").ifPresent(role -> pass(role, PODS));
         if (operation.matches("(Create|Update|Delete)Addon")) {

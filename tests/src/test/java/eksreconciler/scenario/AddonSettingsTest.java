@@ -118,7 +118,7 @@ class AddonSettingsTest extends Scenario {
     @Test
     void valuesAreNotTakenAsCheckedWhenTheSchemaMayNotBeRead() {
         eks.disturb(Disturbance.ACCESS_DENIED, "DescribeAddonConfiguration", Control.ALWAYS);
-        String spec = cni("configurationValues: {unknown: true}");
+        String spec = cni("configurationValues: {unknown: true}, resolveConflicts: NONE");
 
         assertThat(plan(spec).findings())
                 .extracting(Finding::code, Finding::field)

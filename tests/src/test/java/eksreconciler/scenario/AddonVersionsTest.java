@@ -74,7 +74,8 @@ class AddonVersionsTest extends Scenario {
         eks.setQuirks(Set.of(Quirk.ADDON_DOWNGRADE_REFUSED));
         converge(CNI.formatted("latest"));
 
-        assertThat(finding(apply(CNI.formatted("default")), "UPDATE_FAILED").message())
+        assertThat(finding(apply(CNI.formatted("v1.19.2-eksbuild.1")), "UPDATE_FAILED")
+                        .message())
                 .contains("cannot be downgraded");
     }
 
@@ -122,7 +123,7 @@ class AddonVersionsTest extends Scenario {
     @Test
     void aPinIsTriedWithAWarningWhenTheVersionsMayNotBeRead() {
         eks.disturb(Disturbance.ACCESS_DENIED, "DescribeAddonVersions", Control.ALWAYS);
-        String spec = CNI.formatted("v1.18.6-eksbuild.1");
+        String spec = CNI.formatted("v1.18.6-eksbuild.1, resolveConflicts: NONE");
 
         assertThat(plan(spec).findings()).extracting(Finding::code).containsExactly("NOT_CHECKED");
         converge(spec);

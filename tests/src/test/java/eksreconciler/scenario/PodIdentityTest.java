@@ -33,6 +33,21 @@ class PodIdentityTest extends ClusterScenario {
     }
 
     @Test
+    void nullTakesTheTargetRoleAway() {
+        String spec = "podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '" + role("first")
+                + "', targetRoleArn: %s}]";
+        converge(spec.formatted("null"));
+        converge(spec.formatted(role("target")));
+
+        assertThat(finding(reject(spec.formatted("")), "AMBIGUOUS").fix()).contains("write null");
+        converge(spec.formatted("null"));
+
+        assertThat(associations())
+                .extracting(PodIdentityAssociation::targetRoleArn)
+                .containsOnlyNulls();
+    }
+
+    @Test
     void anAddonsAssociationIsMadeChangedKeptAndRemovedThroughTheAddon() {
         converge(ON_ADDON.formatted(role("first")));
         converge(ON_ADDON.formatted(role("second")));

@@ -41,6 +41,14 @@ class PreflightTest extends Scenario {
                 RELEASE_MISMATCH         releaseVersion: 1.31.7-20250519, version: '1.32'
                 RELEASE_MISMATCH         releaseVersion: 1.49.0-713f44ce
                 RELEASE_MISMATCH         releaseVersion: 1.31-2025.10.18, amiType: WINDOWS_CORE_2022_x86_64
+                RELEASE_MISMATCH         releaseVersion: 1.32-20251007
+                RELEASE_MISMATCH         releaseVersion: 1.49.0, amiType: BOTTLEROCKET_x86_64
+                RELEASE_MISMATCH         releaseVersion: 1.32.5-20251007, amiType: WINDOWS_CORE_2022_x86_64
+                RELEASE_NOT_FOUND        releaseVersion: 1.32.6-20251007
+                RELEASE_NOT_FOUND        releaseVersion: 1.32.5-20251008
+                RELEASE_NOT_FOUND        releaseVersion: 1.50.0-0a1b2c3d, amiType: BOTTLEROCKET_x86_64
+                CONFLICTING_KEYS         amiType: BOTTLEROCKET_x86_64, warmPoolConfig: {enabled: true, poolState: HIBERNATED}
+                ROLE_NOT_TRUSTED         nodeRole: 'arn:aws:iam::000000000000:role/cluster'
                 VERSION_UNREACHABLE      version: '1.31'
                 VERSION_AHEAD_OF_CLUSTER version: '1.33'
                 RESERVED_LABEL           labels: {eks.amazonaws.com/x: a}
@@ -114,12 +122,12 @@ class PreflightTest extends Scenario {
                                 .toList())));
 
         Result rejected = rejectsEach("""
-                ROLL_REFUSED       releaseVersion: 1.32.9-20251201
+                ROLL_REFUSED       releaseVersion: 1.32.1-20250101
                 TOO_MANY_TAINTS    taints: [{key: ours, effect: NO_SCHEDULE}]
                 TEMPLATE_CONFLICT  launchTemplate: {name: base, version: '2'}
                 TEMPLATE_CONFLICT  launchTemplate: {name: base, version: '3'}
                 TEMPLATE_NOT_FOUND launchTemplate: {name: base, version: '4'}
-                RELEASE_BACKWARDS  releaseVersion: 1.32.1-20250101
+                RELEASE_NOT_FOUND  releaseVersion: 1.32.9-20251201
                 RELEASE_MISMATCH   releaseVersion: 1.31.7-20250519
                 INVALID_SIZE       scalingConfig: {maxSize: 3}
                 INVALID_SIZE       updateConfig: {maxUnavailable: 10}
@@ -186,13 +194,16 @@ class PreflightTest extends Scenario {
         eks.account().addRole(ROLES + "lambda", List.of("lambda.amazonaws.com"));
         eks.account().addSubnet(new Account.Subnet("subnet-0f0f0f0f", MemoryAccount.VPC, "us-east-1a", 0, false));
 
-        Result planned =
-                plan("nodegroups: [{name: workers, nodeRole: '" + ROLES + "lambda', subnets: [subnet-0f0f0f0f]}]");
+        Result planned = plan("""
+                nodegroups: [{name: workers, subnets: [subnet-0f0f0f0f], taints: [{key: kubernetes.io/os, effect: NO_SCHEDULE}]}]
+                podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '%slambda'}]
+                addons: [{name: eks-pod-identity-agent}]
+                """.formatted(ROLES));
 
         assertThat(planned.outcome()).isEqualTo(Outcome.PLANNED);
         assertThat(planned.findings())
                 .extracting(Finding::code)
-                .containsExactlyInAnyOrder("ROLE_NOT_TRUSTED", "NO_FREE_ADDRESSES");
+                .containsExactlyInAnyOrder("ROLE_NOT_TRUSTED", "NO_FREE_ADDRESSES", "INVALID_TAINT");
         assertThat(plan("nodegroups: [{name: workers}]").findings()).isEmpty();
     }
 

@@ -4,6 +4,7 @@ import eksreconciler.run.result.Result;
 import eksreconciler.spec.Finding;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.UpdateClusterVersionRequest;
 
 class UpgradePreflightTest extends ClusterScenario {
@@ -46,24 +47,36 @@ class UpgradePreflightTest extends ClusterScenario {
     }
 
     @Test
-    void aStrangerThatWouldLagAtTheSecondHopIsFoundBeforeTheFirst() {
+    void aStrangerMayTrailByThreeMinorsAndAFourthIsFoundBeforeTheFirstHop() {
+        givenCluster("1.30", AuthenticationMode.API);
         groupByHand("theirs");
 
         assertThat(errors(reject("version: '1.34'"))).containsExactly("NODEGROUP_LAGS nodegroup/theirs");
+
+        assertThat(finding(converge("version: '1.33'"), "NODEGROUP_LAGS").severity())
+                .isEqualTo(Finding.Severity.WARNING);
+        assertThat(group("theirs").version()).isEqualTo("1.30");
 
         converge("version: '1.34'\nnodegroups: [{name: theirs}]", "adopt:nodegroup/theirs");
         assertThat(group("theirs").version()).isEqualTo("1.34");
     }
 
     @Test
-    void aGroupHeldOnItsOwnVersionAllowsOneHopAndNoMore() {
+    void aGroupHeldOnItsOwnVersionIsWarnedOfAndStaysBehind() {
         String held = "nodegroups: [{name: held, version: '1.32'}]\n";
         converge(held);
 
-        assertThat(errors(reject(held + "version: '1.34'"))).containsExactly("NODEGROUP_LAGS nodegroup/held");
-
-        converge(held + "version: '1.33'");
+        assertThat(codes(converge(held + "version: '1.34'"))).contains("NODEGROUP_LAGS");
         assertThat(group("held").version()).isEqualTo("1.32");
+    }
+
+    @Test
+    void aCustomAmiThatStaysAsItIsHoldsNoUpgradeBack() {
+        eks.account().addTemplateVersion("golden", "ami-old", "m6i.large");
+        converge(CUSTOM.formatted("1.32", 1));
+
+        assertThat(codes(converge(CUSTOM.formatted("1.34", 1)))).contains("NODEGROUP_LAGS");
+        assertThat(group("workers").releaseVersion()).isEqualTo("ami-old");
     }
 
     @Test

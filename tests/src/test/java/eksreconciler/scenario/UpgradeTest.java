@@ -65,7 +65,7 @@ class UpgradeTest extends ClusterScenario {
     }
 
     @Test
-    void aPinnedAddonFollowsTheControlPlaneThroughEachHopsDefault() {
+    void aPinnedAddonMovesBeforeTheHopThatItWouldNotSupport() {
         givenCluster("1.30", AuthenticationMode.API);
         String spec = "version: '%s'\naddons: [{name: kube-proxy, version: %s}]";
         converge(spec.formatted("1.30", "v1.30.6-eksbuild.3"));
@@ -76,8 +76,8 @@ class UpgradeTest extends ClusterScenario {
                 .endsWith(
                         "UpdateClusterVersion 1.31",
                         "UpdateClusterVersion 1.32",
+                        "UpdateAddon kube-proxy v1.32.0-eksbuild.2",
                         "UpdateClusterVersion 1.33",
-                        "UpdateAddon kube-proxy v1.33.0-eksbuild.2",
                         "UpdateClusterVersion 1.34",
                         "UpdateAddon kube-proxy v1.34.0-eksbuild.2");
     }

@@ -85,7 +85,7 @@ public final class Exporter {
     private SortedMap<ResourceId, Live> choose() {
         SortedMap<ResourceId, Live> chosen = new TreeMap<>();
         List<Live> candidates = live.resources().values().stream()
-                .filter(resource -> record(resource).isPresent() || !madeByEks(resource))
+                .filter(resource -> record(resource).isPresent() || !madeByAws(resource))
                 .sorted(Comparator.comparing((Live resource) -> record(resource).isPresent())
                         .thenComparing(Live::createdAt)
                         .reversed())
@@ -118,7 +118,10 @@ public final class Exporter {
                 .filter(record -> record.owns(resource, ports.settings().installation()));
     }
 
-    private boolean madeByEks(Live resource) {
+    private boolean madeByAws(Live resource) {
+        if (resource.id().is(ResourceKind.ADDON)) {
+            return "true".equals(resource.fields().get(Field.GUARD_DUTY_TAG));
+        }
         if (!resource.id().is(ResourceKind.ACCESS)) {
             return resource.fields().has(Field.OWNING_ADDON);
         }

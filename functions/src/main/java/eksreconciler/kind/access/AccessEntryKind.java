@@ -42,11 +42,12 @@ public final class AccessEntryKind implements Kind {
             } else if (live.isEmpty()
                     || nodeRole
                     || live.get().fields().text(Field.TYPE).equals("FARGATE_LINUX")) {
-                out.add(Finding.warning(
-                        "ENTRY_MADE_BY_EKS",
-                        entry.id(),
-                        "EKS makes the entry for a node role and looks after it, so it is left alone.",
-                        "Remove it from the spec."));
+                out.add(live.flatMap(made -> EntrySteps.typeMismatch(world, entry, made))
+                        .orElseGet(() -> Finding.warning(
+                                "ENTRY_MADE_BY_EKS",
+                                entry.id(),
+                                "EKS makes the entry for a node role and looks after it, so it is left alone.",
+                                "Remove it from the spec.")));
             } else {
                 out.add(migration.adopt(live.get()));
             }
@@ -79,7 +80,7 @@ public final class AccessEntryKind implements Kind {
                 "Release it instead, or delete the node group first.")));
     }
 
-    private static List<Live> groupsUsing(World world, ResourceId entry) {
+    static List<Live> groupsUsing(World world, ResourceId entry) {
         return world.live().all(ResourceKind.NODEGROUP).stream()
                 .filter(group -> group.fields().text(Field.NODE_ROLE).equals(entry.name()))
                 .toList();

@@ -17,6 +17,7 @@ import eksreconciler.spec.PodIdentitySpec;
 import eksreconciler.spec.ResourceKind;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.CreatePodIdentityAssociationRequest;
 import software.amazon.awssdk.services.eks.model.DeletePodIdentityAssociationRequest;
 import software.amazon.awssdk.services.eks.model.UpdatePodIdentityAssociationRequest;
@@ -58,8 +59,16 @@ public final class PodIdentityKind implements Kind {
     private static Fields.Builder settings(PodIdentitySpec declared) {
         return Fields.builder()
                 .put(Field.ROLE, declared.roleArn())
-                .put(Field.TARGET_ROLE, declared.targetRoleArn())
+                .put(Field.TARGET_ROLE, targetRole(declared))
                 .put(Field.NO_SESSION_TAGS, declared.disableSessionTags());
+    }
+
+    private static boolean clearsTargetRole(PodIdentitySpec declared) {
+        return "".equals(declared.targetRoleArn());
+    }
+
+    private static @Nullable String targetRole(PodIdentitySpec declared) {
+        return clearsTargetRole(declared) ? null : declared.targetRoleArn();
     }
 
     private static Step create(World world, PodIdentitySpec declared) {
@@ -68,7 +77,7 @@ public final class PodIdentityKind implements Kind {
                 .namespace(declared.namespace())
                 .serviceAccount(declared.serviceAccount())
                 .roleArn(declared.roleArn())
-                .targetRoleArn(declared.targetRoleArn())
+                .targetRoleArn(targetRole(declared))
                 .disableSessionTags(declared.disableSessionTags())
                 .tags(Ownership.tags(world, declared.tags()))
                 .build();
@@ -81,7 +90,13 @@ public final class PodIdentityKind implements Kind {
     }
 
     private static Optional<Step> update(World world, PodIdentitySpec declared, Live live) {
-        List<Change> changes = Change.all(Change.toward(settings(declared).build(), live.fields()), Risk.GUARDED);
+        List<Change> changes = Change.all(
+                Change.within(
+                        "",
+                        settings(declared).build(),
+                        live.fields(),
+                        field -> field.equals(Field.TARGET_ROLE) && clearsTargetRole(declared)),
+                Risk.GUARDED);
         if (changes.isEmpty()) {
             return Optional.empty();
         }
@@ -90,7 +105,11 @@ public final class PodIdentityKind implements Kind {
                 .clusterName(world.cluster())
                 .associationId(after.get(Field.ASSOCIATION_ID))
                 .roleArn(declared.roleArn())
-                .targetRoleArn(after.get(Field.TARGET_ROLE))
+                // Left out, it would stay. An empty one takes it away.
+                .targetRoleArn(
+                        live.fields().has(Field.TARGET_ROLE)
+                                ? after.text(Field.TARGET_ROLE)
+                                : after.get(Field.TARGET_ROLE))
                 .disableSessionTags(Boolean.parseBoolean(after.get(Field.NO_SESSION_TAGS)))
                 .policy(after.get(Field.SESSION_POLICY))
                 .build();

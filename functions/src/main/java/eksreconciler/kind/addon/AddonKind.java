@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.model.DeleteAddonRequest;
 
 /** Add-ons: what each one needs next. */
@@ -39,7 +40,7 @@ public final class AddonKind implements Kind {
             } else if (world.owns(live.get())) {
                 tend(world, out, addon, live.get());
             } else {
-                out.add(Ownership.adopt(world, live.get()));
+                out.add(Ownership.adopt(world, live.get()).checking(findings -> warnOfGuardDuty(live.get(), findings)));
             }
         }
         Ownership.drop(
@@ -59,6 +60,17 @@ public final class AddonKind implements Kind {
                                         live.id(),
                                         "Its software and its pod identity associations are removed from the cluster.",
                                         "To keep them, first apply it with preserve: true."))));
+    }
+
+    private static void warnOfGuardDuty(Live live, Consumer<Finding> findings) {
+        if ("true".equals(live.fields().get(Field.GUARD_DUTY_TAG))) {
+            findings.accept(
+                    Finding.warning(
+                            "MANAGED_BY_GUARDDUTY",
+                            live.id(),
+                            "GuardDuty updates and deletes this add-on itself, so the two would undo each other's changes.",
+                            "Remove it from the spec, or turn off GuardDuty's automated agent configuration for this cluster."));
+        }
     }
 
     private static void tend(World world, Proposals out, AddonSpec addon, Live live) {

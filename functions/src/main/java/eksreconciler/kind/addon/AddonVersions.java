@@ -70,7 +70,7 @@ final class AddonVersions {
         if (lookup.orReport(findings, notFound().at(lookup.missing() ? "name" : Field.VERSION))
                 .isEmpty()) {
             return aliased()
-                    ? world.pin(pinKey(cluster))
+                    ? world.pin(pinKey(cluster)).filter(meant -> !below(meant, installed))
                     : Optional.ofNullable(declared).filter(pin -> cluster.equals(last));
         }
         for (KubernetesVersion hop : cluster.through(last)) {
@@ -85,7 +85,26 @@ final class AddonVersions {
         if (declared == null) {
             return unpinned(installed, findings);
         }
-        return aliased() ? byAlias(installed) : pinned(declared, installed, findings);
+        return (aliased() ? byAlias(installed) : pinned(declared, installed, findings))
+                .map(version -> readyForNextHop(version, declared));
+    }
+
+    /** EKS's upgrade insight fails while an add-on does not support the next minor, so it first takes a version for both. */
+    private String readyForNextHop(String version, String declared) {
+        KubernetesVersion next = cluster.next();
+        if (!last.after(cluster) || suits(version, next)) {
+            return version;
+        }
+        Stream<String> preferred = Stream.of(
+                        aliased() ? world.pin(pinKey(next)) : Optional.of(declared),
+                        byDefault(cluster),
+                        byDefault(next))
+                .flatMap(Optional::stream);
+        return Stream.concat(preferred, oldestFirst())
+                .filter(each -> suits(each, cluster) && suits(each, next) && Versions.compare(each, version) > 0)
+                .filter(each -> aliased() || Versions.compare(each, declared) <= 0)
+                .findFirst()
+                .orElse(version);
     }
 
     /** vpc-cni may move only one minor at a time. */
@@ -116,17 +135,27 @@ final class AddonVersions {
         return version;
     }
 
-    /** On the way through an upgrade, an alias never takes a version back. */
+    /** An alias never lowers a version: someone may have raised it for a fix, and EKS's default can fall. */
     private Optional<String> byAlias(Optional<String> installed) {
+        Optional<String> fit = installed.filter(version -> suits(version, cluster));
         Optional<String> meant = world.pin(pinKey(cluster.next()))
                 .filter(next -> last.after(cluster) && suits(next, cluster) && insightFailing())
-                .or(() -> world.pin(pinKey(cluster)));
-        Optional<String> fit = installed.filter(version -> suits(version, cluster));
-        if (meant.isEmpty()) {
-            return fit.or(() -> byDefault(cluster));
-        }
-        return fit.filter(version -> last.after(cluster) && Versions.compare(version, meant.get()) > 0)
-                .or(() -> meant);
+                .or(() -> world.pin(pinKey(cluster)))
+                .or(() -> fit)
+                .or(() -> byDefault(cluster));
+        return meant.filter(version -> !below(version, installed))
+                .or(() -> oldestFirst()
+                        .filter(version -> suits(version, cluster) && !below(version, installed))
+                        .findFirst())
+                .or(() -> installed);
+    }
+
+    private static boolean below(String version, Optional<String> installed) {
+        return installed.filter(other -> Versions.compare(version, other) < 0).isPresent();
+    }
+
+    private Stream<String> oldestFirst() {
+        return releases().sorted(OLDEST_FIRST).map(Catalog.AddonRelease::version);
     }
 
     private Optional<String> pinned(String pin, Optional<String> installed, Consumer<Finding> findings) {

@@ -1,6 +1,7 @@
 package eksreconciler.kind.cluster;
 
 import eksreconciler.plan.Action;
+import eksreconciler.plan.Kind;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Catalog;
@@ -9,6 +10,7 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.KubernetesVersion;
+import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.function.Consumer;
 /** Whether the cluster can take its next minor version. */
 final class Readiness {
     private static final int ADDRESSES_NEEDED = 5;
+    private static final int MOST_SKEW = 3;
 
     private final World world;
     private final ResourceId id;
@@ -60,27 +63,26 @@ final class Readiness {
     private void checkGroups(Consumer<Finding> findings) {
         for (Live group : world.live().all(ResourceKind.NODEGROUP)) {
             ResourceId name = world.nameOf(group);
-            if (group.version().filter(from::after).isPresent()) {
-                String fix = !world.owns(group)
-                        ? "Declare and adopt it, or update it yourself first."
-                        : group.customAmi()
-                                ? "Upgrade one minor at a time, each with a launch template version that has a matching AMI."
-                                : "Raise or remove the group's own version.";
-                findings.accept(Finding.error(
-                                "NODEGROUP_LAGS",
-                                name,
-                                "It would be on " + group.version().orElseThrow() + " when the cluster leaves " + from
-                                        + ", and EKS upgrades a cluster only if its node groups match it.",
-                                fix)
+            KubernetesVersion version = group.version().orElse(from);
+            boolean lastHop = !world.finalVersion().after(to);
+            int skew = to.minor() - version.minor();
+            String lag = "It would be on " + version + " under a control plane on " + to
+                    + ", and nodes may trail by at most " + MOST_SKEW + " minor versions.";
+            if (skew > MOST_SKEW) {
+                findings.accept(Finding.error("NODEGROUP_LAGS", name, lag, catchUp(group))
                         .at(Field.VERSION));
-            } else if (group.customAmi() && world.finalVersion().after(to)) {
+            } else if (group.customAmi() && !lastHop && getsNewTemplate(group)) {
                 findings.accept(Finding.error(
                                 "CUSTOM_AMI",
                                 name,
-                                "It has a custom AMI, and one AMI cannot follow the cluster through several minor versions.",
+                                "It has a custom AMI, and its new launch template version would be rolled out before the control plane is on "
+                                        + world.finalVersion() + ". Nodes must not be newer than the control plane.",
                                 "Upgrade one minor at a time, each with a launch template version that has a matching AMI.")
                         .at(Field.VERSION));
-            } else if (group.customAmi()) {
+            } else if (lastHop && skew > 1) {
+                findings.accept(Finding.warning("NODEGROUP_LAGS", name, lag, catchUp(group))
+                        .at(Field.VERSION));
+            } else if (lastHop && group.customAmi()) {
                 findings.accept(Finding.warning(
                         "CUSTOM_AMI",
                         name,
@@ -89,6 +91,27 @@ final class Readiness {
                                 + "; it is rolled after the control plane."));
             }
         }
+    }
+
+    private String catchUp(Live group) {
+        if (!world.owns(group)) {
+            return "Declare and adopt it, or update it yourself.";
+        }
+        return group.customAmi()
+                ? "Upgrade one minor at a time, each with a launch template version that has a matching AMI."
+                : "Raise or remove the group's own version.";
+    }
+
+    private boolean getsNewTemplate(Live group) {
+        ResourceId name = world.nameOf(group);
+        return world.owns(group)
+                && world.pin(Kind.pinKey(name, Field.TEMPLATE_VERSION))
+                        .or(() -> world.spec()
+                                .nodegroup(name.name())
+                                .map(NodegroupSpec::launchTemplate)
+                                .map(NodegroupSpec.Template::version))
+                        .filter(declared -> !declared.equals(group.fields().get(Field.TEMPLATE_VERSION)))
+                        .isPresent();
     }
 
     private void checkAddons(Consumer<Finding> findings) {
@@ -104,7 +127,7 @@ final class Readiness {
                         "ADDON_INCOMPATIBLE",
                         addon.id(),
                         "It is not managed here, and its version " + installed + " does not support Kubernetes " + to
-                                + ".",
+                                + ". EKS's upgrade insight may stop the upgrade for it.",
                         "Declare and adopt it with a version, or update it yourself."));
             }
         }

@@ -33,7 +33,11 @@ final class CreateRequest {
                 .taints(Shapes.taints(fields.family(Field.TAINTS)))
                 .updateConfig(Shapes.updateConfig(fields))
                 .nodeRepairConfig(Shapes.repairConfig(fields))
-                .warmPoolConfig(Shapes.warmPoolConfig(fields))
+                // EKS describes no pool that is turned off, and may not take one.
+                .warmPoolConfig(
+                        "false".equals(fields.get(Field.WARM_POOL_CONFIG + "enabled"))
+                                ? null
+                                : Shapes.warmPoolConfig(fields))
                 .tags(Ownership.tags(world, fields.family(Field.TAGS)));
         if (fields.has(Field.SSH_KEY)) {
             List<String> sources = fields.list(Field.SSH_SOURCES);

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
+import eksreconciler.plan.live.Lookup;
+import eksreconciler.plan.live.Versions;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.KubernetesVersion;
@@ -52,6 +54,40 @@ final class ImageCheck {
         List<Finding> found = errors(version, Json.MAPPER.convertValue(known, NodegroupSpec.class));
         found.stream().filter(finding -> !seenOffline(finding)).forEach(findings);
         return found.isEmpty();
+    }
+
+    /** AWS publishes only its newest release, so a made-up older one cannot be told from a real one. */
+    void published(Fields after, Consumer<Finding> findings) {
+        String release = after.text(Field.RELEASE);
+        if (!release.equals(group.releaseVersion())) {
+            return;
+        }
+        String amiType = Objects.requireNonNullElse(after.get(Field.AMI_TYPE), Images.DEFAULT_AMI_TYPE);
+        KubernetesVersion version = KubernetesVersion.leading(after.text(Field.VERSION))
+                .orElse(world.live().version());
+        Lookup<String> lookup = world.catalog().newestRelease(amiType, version);
+        Finding unpublished = Finding.error(
+                        "RELEASE_NOT_FOUND",
+                        group.id(),
+                        release + " is later than the newest release that AWS has published for " + amiType
+                                + " on Kubernetes " + version + ".",
+                        "Write latest, " + lookup.value().orElse("") + " or an earlier release.")
+                .at(Field.RELEASE);
+        if (!lookup.missing()
+                && lookup.orReport(findings, unpublished)
+                        .filter(newest -> later(release, newest, amiType))
+                        .isPresent()) {
+            findings.accept(unpublished);
+        }
+    }
+
+    /** After the dash, Amazon Linux has a date, and Bottlerocket a commit id that has no order. */
+    private static boolean later(String release, String newest, String amiType) {
+        String[] ours = release.split("-", 2);
+        String[] theirs = newest.split("-", 2);
+        return Versions.compare(ours[0], theirs[0]) > 0
+                || (!amiType.startsWith("BOTTLEROCKET")
+                        && Versions.compare(ours[ours.length - 1], theirs[theirs.length - 1]) > 0);
     }
 
     private boolean seenOffline(Finding finding) {

@@ -2,9 +2,11 @@ package eksreconciler.kind.nodegroup;
 
 import eksreconciler.plan.RoleCheck;
 import eksreconciler.plan.World;
+import eksreconciler.plan.live.Catalog;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Lookup;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
@@ -44,12 +46,13 @@ final class Preflight {
                     "Leave the group's version out.");
         }
         List<String> ofTemplate = new TemplateCheck(world, group, findings).creation(sent, customAmi);
-        if (!customAmi) {
-            new ImageCheck(world, group)
-                    .check(
-                            sent,
-                            sent.has(Field.INSTANCE_TYPES) ? sent.list(Field.INSTANCE_TYPES) : ofTemplate,
-                            findings);
+        ImageCheck image = new ImageCheck(world, group);
+        if (!customAmi
+                && image.check(
+                        sent,
+                        sent.has(Field.INSTANCE_TYPES) ? sent.list(Field.INSTANCE_TYPES) : ofTemplate,
+                        findings)) {
+            image.published(sent, findings);
         }
         LimitCheck.check(group, sent, findings);
         quota();
@@ -101,8 +104,27 @@ final class Preflight {
                                     id + " has no free addresses.",
                                     "Free some, or use another subnet.")
                             .at(Field.SUBNETS));
+                } else if (!subnet.isPublic()) {
+                    publicAddresses(subnet, Shapes.template(fields).isPresent());
                 }
             });
+        }
+    }
+
+    /** A launch template may ask for public addresses itself. */
+    private void publicAddresses(Catalog.Subnet subnet, boolean hasTemplate) {
+        String code = "SUBNET_WITHOUT_PUBLIC_ADDRESSES";
+        String message =
+                subnet.id() + " routes to an internet gateway but assigns no public addresses, so the create fails"
+                        + (hasTemplate ? " unless the launch template asks for them." : ".");
+        String fix = "Turn on the subnet's MapPublicIpOnLaunch, or use a private subnet.";
+        Finding finding = (hasTemplate
+                        ? Finding.warning(code, group.id(), message, fix)
+                        : Finding.error(code, group.id(), message, fix))
+                .at(Field.SUBNETS);
+        Lookup<Boolean> routed = world.catalog().routesToInternetGateway(subnet);
+        if (!routed.missing() && routed.orReport(findings, finding).orElse(false)) {
+            findings.accept(finding);
         }
     }
 

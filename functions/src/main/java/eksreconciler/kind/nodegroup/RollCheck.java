@@ -27,18 +27,24 @@ final class RollCheck {
 
     static void check(World world, NodegroupSpec group, Live live, Fields after, Consumer<Finding> findings) {
         health(group.id(), live, findings);
-        List<String> instanceTypes = new TemplateCheck(world, group, findings).roll(after, live.customAmi());
-        boolean comparable = new ImageCheck(world, group).check(after, instanceTypes, findings)
-                && after.text(Field.VERSION).equals(live.fields().text(Field.VERSION));
+        List<String> instanceTypes = new TemplateCheck(world, group, findings).roll(live, after);
+        ImageCheck image = new ImageCheck(world, group);
         String running = live.fields().text(Field.RELEASE);
-        if (comparable && Versions.compare(after.text(Field.RELEASE), running) < 0) {
-            findings.accept(Finding.error(
+        String release = after.text(Field.RELEASE);
+        if (!image.check(after, instanceTypes, findings) || release.equals(running) || live.customAmi()) {
+            return;
+        }
+        if (after.text(Field.VERSION).equals(live.fields().text(Field.VERSION))
+                && Versions.compare(release, running) < 0) {
+            findings.accept(Finding.warning(
                             "RELEASE_BACKWARDS",
                             group.id(),
-                            "It runs the release " + running + ", and EKS does not go back to "
-                                    + after.get(Field.RELEASE) + ".",
-                            "Declare the release that it runs or a later one. To go back, add a group under a new name.")
+                            "This takes its nodes back from the release " + running + " to " + release
+                                    + ", without the fixes made since.",
+                            "If you did not mean to go back, declare " + running + " or a later release.")
                     .at(Field.RELEASE));
+        } else {
+            image.published(after, findings);
         }
     }
 

@@ -4,6 +4,7 @@ import eksreconciler.plan.World;
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
+import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
@@ -52,8 +53,17 @@ final class TemplateCheck {
     }
 
     /** Returns the instance type that the template names, if it does. */
-    List<String> roll(Fields after, boolean customAmi) {
-        Optional<Catalog.Template> template = read(after);
+    List<String> roll(Live live, Fields after) {
+        boolean customAmi = live.customAmi();
+        // EKS may describe the template's instance type as if the group had been given it.
+        boolean typedByTemplate = after.has(Field.INSTANCE_TYPES)
+                && Shapes.template(live.fields())
+                        .flatMap(running ->
+                                world.catalog().launchTemplate(running).value())
+                        .map(Catalog.Template::instanceType)
+                        .isPresent();
+        Optional<Catalog.Template> template = read(
+                typedByTemplate ? after.toBuilder().remove(Field.INSTANCE_TYPES).build() : after);
         template.filter(found -> (found.imageId() != null) != customAmi)
                 .ifPresent(
                         found -> conflict(

@@ -3,6 +3,7 @@ package eksreconciler.plan.live;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ public interface Catalog {
 
     Lookup<Role> role(String arn);
 
+    /** Whether the subnet's route table leads to an internet gateway. */
+    default Lookup<Boolean> routesToInternetGateway(Subnet subnet) {
+        return Lookup.of(Optional.empty());
+    }
+
     /** The version may be an alias; omitted, it is the default one. */
     Lookup<Template> launchTemplate(NodegroupSpec.Template template);
 
@@ -37,6 +43,11 @@ public interface Catalog {
     Lookup<List<AddonRelease>> addonReleases(String addon);
 
     Lookup<String> addonSchema(String addon, String version);
+
+    /** The service accounts to which this version can give a pod identity. */
+    default Lookup<Set<String>> addonServiceAccounts(String addon, String version) {
+        return Lookup.of(Optional.empty());
+    }
 
     Lookup<Set<KubernetesVersion>> clusterVersions();
 

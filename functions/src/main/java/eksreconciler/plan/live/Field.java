@@ -19,6 +19,7 @@ public final class Field {
     public static final String AUTHENTICATION_MODE = "authenticationMode";
     public static final String LOGGING = "logging.";
     public static final String VPC = "vpcId";
+    public static final String AUTO_MODE = "computeConfig.enabled";
     public static final String SUBNETS = "subnets";
 
     public static final String NODE_ROLE = "nodeRole";
@@ -55,6 +56,9 @@ public final class Field {
     public static final String POD_IDENTITIES = "podIdentityAssociations.";
 
     public static final String NAMESPACE = "namespaceConfig.namespace";
+
+    /** "true" on the add-on that GuardDuty creates, updates and deletes by itself. */
+    public static final String GUARD_DUTY_TAG = TAGS + "GuardDutyManaged";
 
     public static final String TYPE = "type";
     public static final String USERNAME = "username";

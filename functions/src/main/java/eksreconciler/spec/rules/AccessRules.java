@@ -7,6 +7,7 @@ import eksreconciler.spec.Spec;
 import eksreconciler.spec.read.Suggestions;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Access entries and pod identity associations. */
 final class AccessRules {
@@ -19,6 +20,8 @@ final class AccessRules {
 
     private static final String CODE = "INVALID_ACCESS_ENTRY";
     private static final List<String> RESERVED_USERS = List.of("system:", "eks:", "aws:", "amazon:", "iam:");
+
+    private static final Pattern SESSION_WITHOUT_COLON = Pattern.compile("[^:]*\\{\\{SessionName(Raw)?}}");
 
     private AccessRules() {}
 
@@ -94,6 +97,13 @@ final class AccessRules {
                         "username",
                         "EKS refuses a username that starts with " + prefix,
                         "Pick another, or leave it out so that EKS picks one."));
+        if (SESSION_WITHOUT_COLON.matcher(username).lookingAt()) {
+            report.error(
+                    CODE,
+                    "username",
+                    "EKS refuses a username that has no colon before the session's name.",
+                    "Put one before it, as in ops:{{SessionName}}.");
+        }
         for (String group : Json.listOrEmpty(entry.kubernetesGroups())) {
             if (group.startsWith("system:")) {
                 report.error(

@@ -19,6 +19,11 @@ final class AmiRules {
     private static final Pattern DATED_RELEASE =
             Pattern.compile("(\\d\\.\\d{1,3})(\\.\\d+)?-(20\\d{6}|20\\d\\d\\.\\d\\d\\.\\d\\d)");
 
+    private static final Pattern LINUX_RELEASE = Pattern.compile("\\d\\.\\d{1,3}\\.\\d+-20\\d{6}");
+    private static final Pattern WINDOWS_RELEASE =
+            Pattern.compile("\\d\\.\\d{1,3}(\\.\\d+)?-20\\d\\d\\.\\d\\d\\.\\d\\d");
+    private static final Pattern BOTTLEROCKET_RELEASE = Pattern.compile("\\d+\\.\\d+\\.\\d+-[0-9a-f]{7,}");
+
     private AmiRules() {}
 
     static void check(NodegroupSpec group, @Nullable KubernetesVersion cluster, Report report) {
@@ -52,6 +57,15 @@ final class AmiRules {
                     "warmPoolConfig.reuseOnScaleIn",
                     "Bottlerocket nodes cannot return to a warm pool.",
                     "Remove reuseOnScaleIn.");
+        }
+        if (pool != null
+                && pool.path("poolState").asText().equals("HIBERNATED")
+                && amiType.startsWith("BOTTLEROCKET")) {
+            report.error(
+                    Report.CONFLICT,
+                    "warmPoolConfig.poolState",
+                    "Bottlerocket nodes cannot hibernate.",
+                    "Write STOPPED or RUNNING.");
         }
         checkArchitecture(Json.listOrEmpty(group.instanceTypes()), amiType, report);
     }
@@ -90,22 +104,30 @@ final class AmiRules {
                         "Name a release, or remove releaseVersion.");
             }
         } else if (amiType.startsWith("BOTTLEROCKET")) {
-            if (release.matches(".*-20\\d\\d(0\\d|1[012])[0-3]\\d")) {
+            if (release.matches(".*-20\\d\\d(0\\d|1[012])[0-3]\\d")
+                    || !BOTTLEROCKET_RELEASE.matcher(release).matches()) {
                 report.error(
                         "RELEASE_MISMATCH",
                         "releaseVersion",
-                        Quoted.of(release) + " is an Amazon Linux release, but the group runs Bottlerocket.",
-                        "Write latest, or a Bottlerocket release, which ends in a commit id.");
+                        Quoted.of(release) + " is not a Bottlerocket release.",
+                        "Write latest, or Bottlerocket's version and its commit id, such as 1.49.0-713f44ce.");
             }
-        } else if (!dated.matches()) {
-            if (amiType.startsWith("AL2")) {
-                report.error(
-                        "RELEASE_MISMATCH",
-                        "releaseVersion",
-                        Quoted.of(release) + " is not an Amazon Linux release.",
-                        "Write latest, or a Kubernetes patch version and a date, such as 1.33.0-20250519.");
-            }
-        } else if (version != null && !KubernetesVersion.of(dated.group(1)).equals(version)) {
+        } else if (amiType.startsWith("AL2") && !LINUX_RELEASE.matcher(release).matches()) {
+            report.error(
+                    "RELEASE_MISMATCH",
+                    "releaseVersion",
+                    Quoted.of(release) + " is not an Amazon Linux release.",
+                    "Write latest, or a Kubernetes patch version and a date, such as 1.33.0-20250519.");
+        } else if (amiType.startsWith("WINDOWS")
+                && !WINDOWS_RELEASE.matcher(release).matches()) {
+            report.error(
+                    "RELEASE_MISMATCH",
+                    "releaseVersion",
+                    Quoted.of(release) + " is not a Windows release.",
+                    "Write a Kubernetes version and a date, such as 1.33-2025.05.17.");
+        } else if (dated.matches()
+                && version != null
+                && !KubernetesVersion.of(dated.group(1)).equals(version)) {
             report.error(
                     "RELEASE_MISMATCH",
                     "releaseVersion",

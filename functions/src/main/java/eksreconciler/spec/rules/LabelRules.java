@@ -47,6 +47,13 @@ final class LabelRules {
                         Quoted.of(key) + " is not a valid taint key.",
                         KEY_FIX);
             }
+            if (key.startsWith("kubernetes.io/")) {
+                report.warning(
+                        "INVALID_TAINT",
+                        "taints." + i + ".key",
+                        "EKS may refuse the taint " + Quoted.of(key) + ", as the prefix kubernetes.io/ is reserved.",
+                        "Use a prefix of your own, or none.");
+            }
             if (!value.isEmpty() && !NAME.matcher(value).matches()) {
                 report.error(
                         "INVALID_TAINT",

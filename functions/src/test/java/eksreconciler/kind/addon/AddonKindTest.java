@@ -85,7 +85,7 @@ class AddonKindTest {
             # EKS has                                   | declared                          | finding
                                                         | configurationValues: {a: x}       | ERROR INVALID_CONFIGURATION
             ACTIVE                                      | configurationValues: {a: x}       | ERROR INVALID_CONFIGURATION
-            ACTIVE configurationText={"a":1}            | version: NEW                      | ERROR INVALID_CONFIGURATION
+            ACTIVE configurationText={"a":1}            | version: NEW                      | WARNING INVALID_CONFIGURATION
             ACTIVE configurationValues.a=1              | version: NEW, configurationValues: {a: 1} | ERROR INVALID_CONFIGURATION
             ACTIVE configurationText={"a":1}            | version: NEW, configurationValues: {a: x} |
             ACTIVE                                      | serviceAccountRoleArn: IAM/gone   | ERROR ROLE_NOT_FOUND

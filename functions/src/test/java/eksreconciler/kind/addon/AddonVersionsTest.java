@@ -45,19 +45,19 @@ class AddonVersionsTest {
                         | v0       | 1.32    |         | v0
             v0          |          | 1.32    |         | ''
             v0          | default  | 1.32    |         | v1
-            v2          | default  | 1.32    |         | v1
+            v2          | default  | 1.32    |         | ''
             v1          |          | 1.33    |         | 1.33
-            v0          | v3       | 1.34    |         | 1.33 v2 1.34 v3
-            v1          | v3       | 1.34    |         | 1.33 1.34 v3
+            v0          | v3       | 1.34    |         | v1 1.33 v3 1.34
+            v1          | v3       | 1.34    |         | 1.33 v3 1.34
                         | v2       | 1.33    |         | v2 1.33
                         | v3       | 1.33    |         | v1 1.33 v3
             v0          | default  | 1.34    |         | v1 1.33 v2 1.34 v3
             v2          | default  | 1.33    |         | 1.33
-            v3          | default  | 1.33    |         | v1 1.33 v2
+            v3          | default  | 1.33    |         | 1.33
             # The old version may be what a failing insight objects to.
-            v0          | v2       | 1.33    | WARNING | 1.33 v2
-            v0          | v2       | 1.33    | ERROR   | v2 1.33
-            v0          | default  | 1.33    | ERROR   | v2 1.33
+            v1          | v2       | 1.33    | WARNING | 1.33 v2
+            v1          | v2       | 1.33    | ERROR   | v2 1.33
+            v1          | default  | 1.33    | ERROR   | v2 1.33
             v0          | latest   | 1.33    | ERROR   | v2 1.33 v3
             """)
     void itGetsAVersionThatSuitsEachHop(
@@ -161,7 +161,7 @@ class AddonVersionsTest {
     private String spec(String name, String installed, String declared, String cluster) {
         Optional.ofNullable(installed)
                 .ifPresent(version -> eks.ours("addon/" + name, "ACTIVE version=" + full(version)));
-        return "version: '%s'\naddons: [{name: %s%s}]"
+        return "version: '%s'\naddons: [{name: %s, resolveConflicts: NONE%s}]"
                 .formatted(cluster, name, declared == null ? "" : ", version: " + full(declared));
     }
 

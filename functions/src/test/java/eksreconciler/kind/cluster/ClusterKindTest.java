@@ -105,11 +105,13 @@ class ClusterKindTest {
     @CsvSource(delimiter = '|', textBlock = """
             # whose  | node group                  | cluster | finding              | its fix says
             stranger | version=1.32                | 1.33    |                      |
-            stranger | version=1.31                | 1.33    | ERROR NODEGROUP_LAGS | adopt it
-            ours     | version=1.31                | 1.33    | ERROR NODEGROUP_LAGS | group's own version
-            ours     | version=1.31 amiType=CUSTOM | 1.33    | ERROR NODEGROUP_LAGS | launch template
+            stranger | version=1.30                | 1.33    | WARNING NODEGROUP_LAGS | adopt it
+            stranger | version=1.30                | 1.34    | ERROR NODEGROUP_LAGS | adopt it
+            ours     | version=1.31                | 1.33    | WARNING NODEGROUP_LAGS | group's own version
+            ours     | version=1.31                | 1.35    | ERROR NODEGROUP_LAGS | group's own version
+            ours     | version=1.31 amiType=CUSTOM | 1.33    | WARNING NODEGROUP_LAGS | launch template
             stranger | amiType=CUSTOM              | 1.33    | WARNING CUSTOM_AMI   | AMI for 1.33
-            stranger | amiType=CUSTOM              | 1.34    | ERROR CUSTOM_AMI     | one minor at a time
+            stranger | amiType=CUSTOM              | 1.34    | WARNING NODEGROUP_LAGS | adopt it
             """)
     void everyGroupMustBeAbleToFollow(String whose, String group, String cluster, String finding, String fix) {
         String spec = "version: '" + cluster + "'";
@@ -118,7 +120,7 @@ class ClusterKindTest {
             eks.ours("nodegroup/g", "ACTIVE");
             spec += "\nnodegroups: [{name: g" + (group.contains("CUSTOM") ? "" : ", version: '1.31'") + "}]";
         }
-        List<Finding> found = eks.applying(spec).findings();
+        List<Finding> found = eks.preview(spec).findings();
 
         assertThat(Situation.codes(found))
                 .map(code -> code.replace(" version", ""))

@@ -83,7 +83,7 @@ class RollTest extends Groups {
                                                   | 1.31    |                                       | WARNING NODEGROUP_AHEAD version
             version=1.30                          | 1.31    |                                       | WARNING VERSION_UNREACHABLE version
             version=1.30                          |         | version: "1.31"                       | ERROR VERSION_UNREACHABLE version
-                                                  |         | releaseVersion: 1.32.1-20250101       | ERROR RELEASE_BACKWARDS releaseVersion
+                                                  |         | releaseVersion: 1.32.1-20250101       | WARNING RELEASE_BACKWARDS releaseVersion
                                                   |         | releaseVersion: 1.31.1-20250101       | ERROR RELEASE_MISMATCH releaseVersion
             amiType=AL2023_ARM_64_STANDARD        |         | releaseVersion: latest                | ERROR ALIAS_UNRESOLVED releaseVersion
             amiType=AL2_x86_64 old                | 1.33    |                                       | ERROR AMI_TYPE_RETIRED amiType

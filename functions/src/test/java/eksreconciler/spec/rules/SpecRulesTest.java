@@ -40,7 +40,7 @@ class SpecRulesTest {
             launchTemplate: {id: lt-1}, amiType: CUSTOM, releaseVersion: latest | CONFLICTING_KEYS | refuses a releaseVersion
             releaseVersion: 1.31.7-20250519                    | RELEASE_MISMATCH | is for Kubernetes 1.31, but the group is to run 1.33
             releaseVersion: 1.39.1-8c2d0a1f, amiType: AL2023_ARM_64_STANDARD | RELEASE_MISMATCH | not an Amazon Linux release
-            releaseVersion: 1.33.0-20250519, amiType: BOTTLEROCKET_x86_64 | RELEASE_MISMATCH | runs Bottlerocket
+            releaseVersion: 1.33.0-20250519, amiType: BOTTLEROCKET_x86_64 | RELEASE_MISMATCH | not a Bottlerocket release
             releaseVersion: latest, amiType: WINDOWS_CORE_2022_x86_64 | RELEASE_MISMATCH | Windows
             amiType: AL2_x86_64                                | AMI_TYPE_RETIRED | the last is for 1.32
             amiType: AL2023_x86_64_STANDARD, instanceTypes: [m7g.large] | ARCHITECTURE_MISMATCH | AL2023_ARM_64_STANDARD

@@ -30,6 +30,7 @@ public record Cluster(LocalCloud cloud, String name) {
                 .createCluster(request -> request.name(name)
                         .version(version)
                         .roleArn(ROLES + "cluster")
+                        .bootstrapSelfManagedAddons(false)
                         .resourcesVpcConfig(vpc -> vpc.subnetIds(SUBNETS))
                         .accessConfig(access ->
                                 access.authenticationMode(mode).bootstrapClusterCreatorAdminPermissions(true)));

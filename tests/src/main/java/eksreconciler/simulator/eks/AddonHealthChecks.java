@@ -45,7 +45,8 @@ record AddonHealthChecks(Cloud cloud) {
             ClusterState cluster, String name, @Nullable ResolveConflicts mode, boolean installed) {
         if (mode == ResolveConflicts.OVERWRITE) {
             cloud.faults.addonConflicts.remove(cluster.name, name);
-        } else if (cloud.faults.addonConflicts.has(cluster.name, name)
+            cluster.selfManaged.remove(name);
+        } else if ((cloud.faults.addonConflicts.has(cluster.name, name) || cluster.selfManaged.contains(name))
                 && !(installed && mode == ResolveConflicts.PRESERVE)) {
             return Optional.of(CONFLICT);
         }

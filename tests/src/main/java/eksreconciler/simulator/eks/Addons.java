@@ -132,6 +132,7 @@ record Addons(Cloud cloud) {
             new PodIdentities(cloud).setOwned(cluster, addon, List.of());
             // The software goes, and with it whatever conflicted.
             cloud.faults.addonConflicts.remove(cluster.name, name);
+            cluster.selfManaged.remove(name);
         }
         cluster.addons.remove(name);
         cluster.addonAilments.remove(name);

@@ -44,6 +44,10 @@ final class ClusterState {
     final Map<Target, Update> running = new LinkedHashMap<>();
     final Map<String, Answer> answersByToken = new HashMap<>();
     final Set<String> mixedGroups = new HashSet<>();
+
+    /** Software that came with the cluster, and conflicts with its add-on until that overwrites it. */
+    final Set<String> selfManaged = new HashSet<>();
+
     final Set<String> entriesMadeForNodes = new HashSet<>();
 
     /** The ARNs of groups whose instance type comes from their launch template. */

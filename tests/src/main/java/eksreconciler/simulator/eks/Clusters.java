@@ -74,6 +74,9 @@ record Clusters(Cloud cloud) {
                 .status(ClusterStatus.CREATING)
                 .build();
         ClusterState state = new ClusterState(cloud, name, Arns.principal(cloud.caller));
+        if (!Boolean.FALSE.equals(request.bootstrapSelfManagedAddons())) {
+            state.selfManaged.addAll(List.of("vpc-cni", "kube-proxy", "coredns"));
+        }
         cloud.states.put(name, state);
         cloud.blueprints.put(name, request);
         cloud.clusters.put(name, cluster);
