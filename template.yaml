@@ -192,6 +192,7 @@ Resources:
                 Action:
                   - eks:UpdateClusterConfig
                   - eks:UpdateClusterVersion
+                  - eks:StartInsightsRefresh
                   - eks:CreateNodegroup
                   - eks:UpdateNodegroupConfig
                   - eks:UpdateNodegroupVersion
@@ -500,6 +501,7 @@ Resources:
             Action:
               - eks:DescribeCluster
               - eks:ListInsights
+              - eks:DescribeInsightsRefresh
               - eks:ListUpdates
               - eks:DescribeUpdate
               - eks:ListNodegroups

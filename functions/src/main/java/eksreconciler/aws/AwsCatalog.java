@@ -150,7 +150,8 @@ public final class AwsCatalog implements Catalog {
                                         insight.name(),
                                         insight.insightStatus().statusAsString(),
                                         Objects.requireNonNullElse(
-                                                insight.insightStatus().reason(), "")))
+                                                insight.insightStatus().reason(), ""),
+                                        insight.lastRefreshTime()))
                                 .toList()));
     }
 

@@ -5,8 +5,11 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.run.port.Eks;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -16,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.eks.model.Addon;
+import software.amazon.awssdk.services.eks.model.DescribeInsightsRefreshResponse;
+import software.amazon.awssdk.services.eks.model.InsightsRefreshStatus;
+import software.amazon.awssdk.services.eks.model.InvalidParameterException;
+import software.amazon.awssdk.services.eks.model.InvalidRequestException;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociationSummary;
 
@@ -121,6 +128,32 @@ public final class EksAdapter implements Eks {
                         .nodegroupName(nameIf(id, ResourceKind.NODEGROUP))
                         .addonName(nameIf(id, ResourceKind.ADDON)))
                 .update()));
+    }
+
+    @Override
+    public Optional<Refresh> insightsRefresh(String cluster) {
+        EksClient eks = reads.get();
+        return read(() -> {
+                    DescribeInsightsRefreshResponse refresh;
+                    try {
+                        refresh = eks.describeInsightsRefresh(request -> request.clusterName(cluster));
+                    } catch (InvalidRequestException | InvalidParameterException e) {
+                        // What EKS answers for a cluster that never had one is not documented.
+                        return Optional.<Refresh>empty();
+                    }
+                    Instant started = Objects.requireNonNullElse(refresh.startedAt(), Instant.EPOCH)
+                            .truncatedTo(ChronoUnit.SECONDS);
+                    boolean listed = refresh.status() == InsightsRefreshStatus.COMPLETED
+                            && eks.listInsightsPaginator(request -> request.clusterName(cluster)).insights().stream()
+                                    .anyMatch(insight -> insight.lastRefreshTime() != null
+                                            && !insight.lastRefreshTime().isBefore(started));
+                    return Optional.of(new Refresh(
+                            String.valueOf(refresh.statusAsString()),
+                            Objects.requireNonNullElse(refresh.message(), ""),
+                            refresh.endedAt(),
+                            listed));
+                })
+                .flatMap(refresh -> refresh);
     }
 
     @Override

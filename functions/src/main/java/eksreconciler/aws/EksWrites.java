@@ -79,6 +79,7 @@ final class EksWrites {
                 none(eks.deletePodIdentityAssociation(request -> SdkJson.read(json, request)));
             case TagResource -> none(eks.tagResource(request -> SdkJson.read(json, request)));
             case UntagResource -> none(eks.untagResource(request -> SdkJson.read(json, request)));
+            case StartInsightsRefresh -> none(eks.startInsightsRefresh(request -> SdkJson.read(json, request)));
         };
     }
 

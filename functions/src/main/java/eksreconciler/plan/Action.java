@@ -23,10 +23,15 @@ public enum Action {
     UPGRADE,
     RETIRE,
     DELETE,
-    RELEASE;
+    RELEASE,
+    /** Has EKS refresh its upgrade insights. It is part of the upgrade that follows it. */
+    REFRESH;
 
     /** The action whose attempts this one shares, so that the count survives a clean-up. */
     public Action lineage() {
+        if (this == REFRESH) {
+            return UPGRADE;
+        }
         return this == REPLACE || this == CLEAN_UP || this == REPAIR ? CREATE : this;
     }
 
@@ -36,7 +41,7 @@ public enum Action {
 
     /** Whether its safety rests on other resources, so that only a fresh read of them all may start it. */
     public boolean needsFullRead() {
-        return removes() || this == DISASSOCIATE || this == AUTHENTICATE || this == UPGRADE;
+        return removes() || this == DISASSOCIATE || this == AUTHENTICATE || lineage() == UPGRADE;
     }
 
     @JsonValue

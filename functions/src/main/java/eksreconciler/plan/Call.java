@@ -22,7 +22,8 @@ public enum Call {
     UpdatePodIdentityAssociation,
     DeletePodIdentityAssociation,
     TagResource,
-    UntagResource;
+    UntagResource,
+    StartInsightsRefresh;
 
     public static final String TOKEN = "clientRequestToken";
 

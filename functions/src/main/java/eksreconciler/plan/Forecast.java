@@ -61,6 +61,12 @@ final class Forecast {
     }
 
     private void succeed(ResourceRecord record, Intent intent) {
+        if (intent.action() == Action.REFRESH) {
+            records.put(
+                    record.id(),
+                    InsightsRefresh.ended(record, intent, before.stance().run().id(), before.now(), List.of()));
+            return;
+        }
         Optional<Live> seen = before.live().find(record.id());
         Live live = seen.orElseGet(
                 () -> new Live(record.id(), "(new)", Live.ACTIVE, before.now(), Fields.NONE, List.of(), false));

@@ -80,7 +80,7 @@ final class Order {
     }
 
     private Optional<String> holdCluster(Step step) {
-        if (step.action() == Action.UPGRADE) {
+        if (step.action().lineage() == Action.UPGRADE) {
             Predicate<Work> pending = work -> work.moving() || work.has(BEFORE_UPGRADE);
             return waitFor(step, NODEGROUP, pending).or(() -> waitFor(step, ADDON, pending));
         }

@@ -81,7 +81,12 @@ class IntentTest {
     void whatTakesSomethingAwayOrMovesTheClusterNeedsAFullRead() {
         assertThat(Stream.of(Action.values()).filter(Action::needsFullRead))
                 .containsExactlyInAnyOrder(
-                        Action.DELETE, Action.RETIRE, Action.DISASSOCIATE, Action.AUTHENTICATE, Action.UPGRADE);
+                        Action.DELETE,
+                        Action.RETIRE,
+                        Action.DISASSOCIATE,
+                        Action.AUTHENTICATE,
+                        Action.UPGRADE,
+                        Action.REFRESH);
     }
 
     @Test

@@ -28,7 +28,7 @@ public final class Offers implements Catalog {
     /** By add-on, a space, and its version. */
     public final Map<String, String> schemas = new HashMap<>();
 
-    public final List<Insight> insights = new ArrayList<>();
+    public final List<Insight> insights = new ArrayList<>(List.of(new Insight("Cluster health", "PASSING", "")));
     public Set<KubernetesVersion> versions =
             Set.copyOf(KubernetesVersion.of("1.30").through(KubernetesVersion.of("1.35")));
     public boolean denied;

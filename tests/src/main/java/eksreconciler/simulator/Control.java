@@ -47,11 +47,19 @@ public interface Control {
 
     void healAddon(String cluster, String addon);
 
-    /** Sets an upgrade insight for a target version to PASSING, WARNING, ERROR or UNKNOWN. */
+    /**
+     * Sets an upgrade insight for a target version to PASSING, WARNING, ERROR or UNKNOWN. It shows at once if the version
+     * is the next, or the name starts with "Deprecated APIs". Otherwise it shows at a refresh on the version before.
+     */
     void setInsight(String cluster, String name, String kubernetesVersion, String status);
 
-    /** An ERROR insight that passes once the add-on's version changes. */
+    /** The same, but EKS has not noticed yet. */
+    void setInsightAtNextRefresh(String cluster, String name, String kubernetesVersion, String status);
+
+    /** An ERROR insight that passes at the first refresh after the add-on's version has changed. */
     void failInsightUntilAddonUpdate(String cluster, String name, String kubernetesVersion, String addon);
+
+    void failInsightsRefreshes(String cluster, int times);
 
     void failUpgrades(String cluster, String errorCode, int times);
 

@@ -126,7 +126,7 @@ class UpgradePreflightTest extends ClusterScenario {
     @Test
     void oneForceDoesNotCoverTwoHops() {
         eks.setInsight(CLUSTER, "Deprecated APIs", "1.33", "ERROR");
-        eks.setInsight(CLUSTER, "Kubelet skew", "1.34", "ERROR");
+        eks.setInsight(CLUSTER, "Deprecated APIs", "1.34", "ERROR");
 
         assertThat(finding(reject("version: '1.34'", "force:cluster/prod"), "INSIGHT_FAILING")
                         .message())
@@ -141,7 +141,9 @@ class UpgradePreflightTest extends ClusterScenario {
 
         converge(spec.formatted("1.33", "v1.19.5-eksbuild.1"));
 
-        assertThat(writes()).endsWith("UpdateAddon vpc-cni v1.19.5-eksbuild.1", "UpdateClusterVersion 1.33");
+        assertThat(writes())
+                .endsWith(
+                        "UpdateAddon vpc-cni v1.19.5-eksbuild.1", "StartInsightsRefresh", "UpdateClusterVersion 1.33");
     }
 
     @Test
@@ -164,6 +166,8 @@ class UpgradePreflightTest extends ClusterScenario {
 
         converge(spec.formatted("1.33"));
 
-        assertThat(writes()).endsWith("UpdateAddon vpc-cni v1.19.5-eksbuild.1", "UpdateClusterVersion 1.33");
+        assertThat(writes())
+                .endsWith(
+                        "UpdateAddon vpc-cni v1.19.5-eksbuild.1", "StartInsightsRefresh", "UpdateClusterVersion 1.33");
     }
 }

@@ -40,9 +40,11 @@ class UpgradeTest extends ClusterScenario {
 
         assertThat(writes())
                 .endsWith(
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.31",
                         "UpdateNodegroupVersion canary 1.31",
                         "UpdateNodegroupVersion bulk 1.31",
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.32",
                         "UpdateNodegroupVersion canary 1.32",
                         "UpdateNodegroupVersion bulk 1.32");
@@ -74,10 +76,14 @@ class UpgradeTest extends ClusterScenario {
 
         assertThat(writes())
                 .endsWith(
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.31",
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.32",
                         "UpdateAddon kube-proxy v1.32.0-eksbuild.2",
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.33",
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.34",
                         "UpdateAddon kube-proxy v1.34.0-eksbuild.2");
     }
@@ -121,6 +127,7 @@ class UpgradeTest extends ClusterScenario {
         assertThat(writes())
                 .endsWith(
                         "UpdateNodegroupVersion workers 1.32",
+                        "StartInsightsRefresh",
                         "UpdateClusterVersion 1.33",
                         "UpdateNodegroupVersion workers 1.33");
     }

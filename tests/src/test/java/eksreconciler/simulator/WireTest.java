@@ -42,7 +42,7 @@ class WireTest extends SimulatorFixture {
         List<Method> operations = Arrays.stream(SimulatedEks.class.getDeclaredMethods())
                 .filter(method -> method.getParameterCount() == 1 && !method.isSynthetic())
                 .toList();
-        assertThat(operations).hasSize(41);
+        assertThat(operations).hasSize(43);
         for (Method operation : operations) {
             SdkRequest.Builder builder = (SdkRequest.Builder)
                     operation.getParameterTypes()[0].getMethod("builder").invoke(null);

@@ -1,6 +1,5 @@
 package eksreconciler.kind.cluster;
 
-import eksreconciler.plan.Action;
 import eksreconciler.plan.Kind;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.World;
@@ -27,12 +26,14 @@ final class Readiness {
     private final KubernetesVersion from;
     private final KubernetesVersion to;
     private final Need override;
+    private final UpgradeInsights insights;
 
     Readiness(World world) {
         this.world = world;
         id = world.spec().id();
         from = world.live().version();
         to = from.next();
+        insights = new UpgradeInsights(world);
         override = new Need(
                 Approval.Verb.FORCE,
                 id,
@@ -42,21 +43,22 @@ final class Readiness {
 
     /** A force is good for one hop, so it is not spent on one that is known to need none. */
     Optional<Need> force() {
-        return Optional.of(override)
-                .filter(world::approved)
-                .filter(need -> world.catalog()
-                        .upgradeInsights(id.name(), to)
-                        .value()
-                        .map(insights -> insights.stream()
-                                .anyMatch(insight -> insight.status().equals("ERROR")))
-                        .orElse(true));
+        return Optional.of(override).filter(world::approved).filter(need -> insights.mayFail());
     }
 
     void check(Consumer<Finding> findings) {
+        checkAllButInsights(findings);
+        insights.check(
+                force().isPresent()
+                        ? Optional.empty()
+                        : Optional.of(world.consent().approval(override)),
+                findings);
+    }
+
+    void checkAllButInsights(Consumer<Finding> findings) {
         checkGroups(findings);
         checkAddons(findings);
         checkAddresses(findings);
-        checkInsights(findings);
     }
 
     /** By now every group that the spec brings along has been rolled, so one that still lags will stay so. */
@@ -159,41 +161,6 @@ final class Readiness {
                                     + ADDRESSES_NEEDED + ".",
                             "Free some addresses, or add a subnet to the cluster.")
                     .at(Field.VERSION));
-        }
-    }
-
-    private void checkInsights(Consumer<Finding> findings) {
-        Finding unread = Finding.warning(
-                        "NOT_CHECKED", id, "EKS gave no upgrade insights.", "Check the cluster's readiness yourself.")
-                .at("upgrade insights");
-        // An add-on update earlier in this plan may be the cure. The insight is read again before the hop.
-        boolean mayClear = world.assumed().stream()
-                .anyMatch(step -> step.id().is(ResourceKind.ADDON) && step.action() == Action.UPDATE);
-        for (Catalog.Insight insight : world.catalog()
-                .upgradeInsights(id.name(), to)
-                .orReport(findings, unread)
-                .orElse(List.of())) {
-            String message = "The upgrade insight \"" + insight.name() + "\" is " + insight.status() + " for " + to
-                    + ". " + insight.reason();
-            if (insight.status().equals("ERROR") && force().isEmpty()) {
-                Approval force = world.consent().approval(override);
-                String fix = "Fix the cause and refresh the insights in EKS, or approve " + force + " to go to " + to
-                        + " anyway. One apply can force one minor version.";
-                findings.accept((mayClear
-                                ? Finding.warning(
-                                        "INSIGHT_FAILING",
-                                        id,
-                                        message,
-                                        "The add-on updates go first, and the upgrade starts only if that clears it. "
-                                                + fix)
-                                : Finding.error("INSIGHT_FAILING", id, message, fix))
-                        .settledBy(force)
-                        .at(Field.VERSION));
-            } else if (!insight.status().equals("PASSING")) {
-                findings.accept(Finding.warning(
-                                "INSIGHT_WARNING", id, message, "Read it in the EKS console before you upgrade.")
-                        .at(Field.VERSION));
-            }
         }
     }
 }

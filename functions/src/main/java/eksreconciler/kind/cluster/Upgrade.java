@@ -33,6 +33,7 @@ final class Upgrade {
     }
 
     static void propose(World world, Proposals out) {
+        UpgradeInsights.failedRefresh(world).ifPresent(out::add);
         KubernetesVersion declared = world.spec().version();
         KubernetesVersion live = world.live().version();
         if (declared == null || declared.equals(live)) {
@@ -47,7 +48,11 @@ final class Upgrade {
                             "Set version to \"" + live + "\".")
                     .at(Field.VERSION));
         } else if (new Upgrade(world).offered(declared, out)) {
-            out.add(new Upgrade(world).step());
+            Step upgrade = new Upgrade(world).step();
+            new UpgradeInsights(world)
+                    .refreshBefore(upgrade)
+                    .ifPresent(refresh -> out.add(refresh.checking(new Readiness(world)::checkAllButInsights)));
+            out.add(upgrade);
         }
     }
 

@@ -2,6 +2,7 @@ package eksreconciler.plan.live;
 
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.NodegroupSpec;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +25,16 @@ public interface Catalog {
 
     record AddonRelease(String version, Set<KubernetesVersion> suits, Set<KubernetesVersion> defaultFor) {}
 
-    record Insight(String name, String status, String reason) {}
+    /** {@code refreshedAt} is null if EKS did not say. */
+    record Insight(
+            String name,
+            String status,
+            String reason,
+            @Nullable Instant refreshedAt) {
+        public Insight(String name, String status, String reason) {
+            this(name, status, reason, null);
+        }
+    }
 
     Lookup<Subnet> subnet(String id);
 

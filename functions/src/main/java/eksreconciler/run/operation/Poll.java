@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at one open operation. It reads EKS and writes nothing. */
 final class Poll {
-    private static final Duration CONFIRM_WITHIN = Duration.ofMinutes(2);
-    private static final int MOST_SENDS = 5;
+    static final Duration CONFIRM_WITHIN = Duration.ofMinutes(2);
+    static final int MOST_SENDS = 5;
 
     sealed interface State {}
 
@@ -56,7 +56,9 @@ final class Poll {
 
     State state() {
         Operation.Start start = open.start();
-        State state = start == null ? inDoubt() : follow(start);
+        State state = intent.action() == Action.REFRESH
+                ? new RefreshPoll(eks, cluster, open, now).state()
+                : start == null ? inDoubt() : follow(start);
         if (!(state instanceof Open)) {
             live();
         }

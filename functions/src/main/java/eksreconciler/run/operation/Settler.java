@@ -3,6 +3,7 @@ package eksreconciler.run.operation;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Attempts;
 import eksreconciler.plan.Call;
+import eksreconciler.plan.InsightsRefresh;
 import eksreconciler.plan.Intent;
 import eksreconciler.plan.Landed;
 import eksreconciler.plan.Operation;
@@ -104,6 +105,10 @@ public final class Settler {
         } else if (state instanceof Poll.Succeeded success) {
             Operation operation = success.operation();
             Intent intent = operation.intent();
+            if (intent.action() == Action.REFRESH) {
+                endRefresh(record, operation, List.of());
+                return;
+            }
             // A read from before a resource was made shows it gone too.
             if (intent.call().deletes()
                     && record.landed() != null
@@ -141,6 +146,10 @@ public final class Settler {
             round.ended().add(record.id());
             return;
         }
+        if (intent.action() == Action.REFRESH) {
+            endRefresh(record, operation, diagnosis.problems());
+            return;
+        }
         boolean reached = failure.arn().isPresent();
         boolean midway = reached
                 && operation.start() != null
@@ -156,6 +165,11 @@ public final class Settler {
             ledger.put(Slot.CONSENT, ledger.consent().spending(intent));
         }
         close(record, operation, diagnosis.problems());
+    }
+
+    private void endRefresh(ResourceRecord record, Operation operation, List<Problem> problems) {
+        ledger.put(InsightsRefresh.ended(record, operation.intent(), run, now, problems));
+        close(record, operation, problems);
     }
 
     private Setback setback(ResourceRecord record, Operation operation, Failures.Diagnosis diagnosis) {

@@ -4,8 +4,10 @@ import eksreconciler.plan.Intent;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Problem;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 public interface Eks {
     /** EKS's record of an update. {@code parameters} are by their type, such as ReleaseVersion. */
     record Update(String id, String type, String status, Map<String, String> parameters, List<Problem> errors) {}
+
+    /**
+     * The last refresh of a cluster's insights that anyone asked for.
+     *
+     * @param listed whether ListInsights already shows an insight from it
+     */
+    @Internal
+    record Refresh(String status, String message, @Nullable Instant endedAt, boolean listed) {}
 
     sealed interface Answer {}
 
@@ -44,6 +54,10 @@ public interface Eks {
     Set<String> updateIds(String cluster, ResourceId id);
 
     Optional<Update> update(String cluster, ResourceId id, String updateId);
+
+    default Optional<Refresh> insightsRefresh(String cluster) {
+        return Optional.empty();
+    }
 
     /** Sends exactly once, with no retry. */
     Answer send(Intent intent, String token);

@@ -4,6 +4,7 @@ import static eksreconciler.kind.Outline.assertSends;
 import static eksreconciler.kind.Outline.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Preview;
 import eksreconciler.plan.SdkJson;
@@ -117,7 +118,7 @@ class AddonVersionsTest {
         assertThat(Situation.next(current).findings()).isEmpty();
         assertSends(
                 Situation.next(behind).ready().get(0),
-                full("{clusterName: prod, addonName: coredns, addonVersion: v2}"));
+                full("{clusterName: prod, addonName: coredns, addonVersion: v2, resolveConflicts: NONE}"));
     }
 
     @ParameterizedTest
@@ -167,6 +168,7 @@ class AddonVersionsTest {
 
     private static String path(Preview preview) {
         return preview.steps().stream()
+                .filter(step -> step.action() != Action.REFRESH)
                 .map(step -> Change.set(step.changes(), "").get(Field.VERSION))
                 .collect(Collectors.joining(" "))
                 .replaceAll("v1\\.(\\d)\\.0-eksbuild\\.1", "v$1");

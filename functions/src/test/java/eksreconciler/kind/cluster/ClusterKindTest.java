@@ -6,6 +6,7 @@ import static eksreconciler.kind.Outline.findings;
 import static eksreconciler.kind.Outline.or;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.plan.Action;
 import eksreconciler.plan.Preview;
 import eksreconciler.plan.SdkJson;
 import eksreconciler.plan.Situation;
@@ -64,6 +65,7 @@ class ClusterKindTest {
         Preview preview = eks.preview(or(declared));
 
         assertThat(preview.steps().stream()
+                        .filter(step -> step.action() != Action.REFRESH)
                         .map(step -> SdkJson.write(step.request()))
                         .map(request -> request.path("version").asText()
                                 + request.at("/accessConfig/authenticationMode").asText())
@@ -93,7 +95,7 @@ class ClusterKindTest {
         eks.offers.versions = null;
 
         assertThat(findings(eks.preview(UPGRADE))).isEqualTo("WARNING NOT_CHECKED");
-        assertSends(eks.applying(UPGRADE).ready().get(0), "{name: prod, version: '1.33'}");
+        assertSends(eks.preview(UPGRADE).steps().get(1), "{name: prod, version: '1.33'}");
     }
 
     @Test
@@ -111,7 +113,7 @@ class ClusterKindTest {
             ours     | version=1.31                | 1.35    | ERROR NODEGROUP_LAGS | group's own version
             ours     | version=1.31 amiType=CUSTOM | 1.33    | WARNING NODEGROUP_LAGS | launch template
             stranger | amiType=CUSTOM              | 1.33    | WARNING CUSTOM_AMI   | AMI for 1.33
-            stranger | amiType=CUSTOM              | 1.34    | WARNING NODEGROUP_LAGS | adopt it
+            stranger | version=1.32 amiType=CUSTOM | 1.34    | WARNING NODEGROUP_LAGS | adopt it
             """)
     void everyGroupMustBeAbleToFollow(String whose, String group, String cluster, String finding, String fix) {
         String spec = "version: '" + cluster + "'";
@@ -166,7 +168,7 @@ class ClusterKindTest {
         eks.offers.insights.add(new Catalog.Insight("APIs", status, "Why."));
         Preview preview = eks.preview(UPGRADE, Stream.ofNullable(approve).toArray(String[]::new));
 
-        assertSends(preview.steps().get(0), "{name: prod, version: '1.33', " + or(sent) + "}");
+        assertSends(preview.steps().get(1), "{name: prod, version: '1.33', " + or(sent) + "}");
         assertThat(findings(preview)).isEqualTo(finding);
     }
 

@@ -19,6 +19,7 @@ import software.amazon.awssdk.services.eks.model.AssociatedAccessPolicy;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.ClusterStatus;
+import software.amazon.awssdk.services.eks.model.DescribeInsightsRefreshResponse;
 import software.amazon.awssdk.services.eks.model.Insight;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
@@ -39,6 +40,7 @@ final class ClusterState {
     final Shelf<List<AssociatedAccessPolicy>> policies;
     final Shelf<PodIdentityAssociation> associations;
     final Shelf<Insight> insights;
+    final Shelf<DescribeInsightsRefreshResponse> insightsRefresh;
     final Map<Target, Shelf<Update>> updates = new HashMap<>();
     final Map<String, Update> updatesById = new HashMap<>();
     final Map<Target, Update> running = new LinkedHashMap<>();
@@ -55,8 +57,10 @@ final class ClusterState {
 
     /** Health codes of add-ons that are degraded by order. */
     final Map<String, String> addonAilments = new HashMap<>();
-    /** For an insight's id, the add-on whose update makes it pass. */
-    final Map<String, String> insightRemedies = new TreeMap<>();
+    /** What was ordered for each insight, by its id. */
+    final Map<String, Insights.Check> insightChecks = new TreeMap<>();
+
+    Instant lastDailyRefresh;
 
     @Nullable
     Upgrade lastUpgrade;
@@ -74,6 +78,8 @@ final class ClusterState {
         this.policies = new Shelf<>(cloud);
         this.associations = new Shelf<>(cloud);
         this.insights = new Shelf<>(cloud);
+        this.insightsRefresh = new Shelf<>(cloud);
+        this.lastDailyRefresh = cloud.timestamp();
     }
 
     Cluster cluster() {

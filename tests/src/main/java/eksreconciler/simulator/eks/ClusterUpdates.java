@@ -192,6 +192,7 @@ record ClusterUpdates(Cloud cloud) {
                 lagging.isEmpty(),
                 "Nodegroups " + String.join(",", lagging) + " must be updated, as they would be more than " + MOST_SKEW
                         + " minor versions behind " + to);
+        new Insights(cloud).catchUp(state);
         boolean failing = state.insights.all().stream()
                 .anyMatch(insight -> insight.kubernetesVersion().equals(to)
                         && insight.insightStatus().status() == InsightStatusValue.ERROR);
@@ -257,11 +258,16 @@ record ClusterUpdates(Cloud cloud) {
                 updates.preview(change));
         cloud.events().cluster("Update Started", state.name, type);
         updates.whileRunning(state, state.target, duration, () -> {
+            Insights insights = new Insights(cloud);
+            insights.catchUp(state);
             cloud.clusters.unmask(state.name);
             cloud.clusters.change(
                     state.name, cluster -> active.apply(failure.isPresent() ? cluster : change.apply(cluster)));
             if (failure.isEmpty()) {
                 afterSuccess.run();
+            }
+            if (type == UpdateType.VERSION_UPDATE && cloud.has(Quirk.UPGRADE_REFRESHES_INSIGHTS)) {
+                insights.refresh(state, cloud.timestamp());
             }
             updates.close(state, state.target, failure);
             cloud.events().cluster(failure.isPresent() ? "Update Failed" : "Update Succeeded", state.name, type);

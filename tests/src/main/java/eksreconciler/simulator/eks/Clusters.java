@@ -80,6 +80,7 @@ record Clusters(Cloud cloud) {
         cloud.states.put(name, state);
         cloud.blueprints.put(name, request);
         cloud.clusters.put(name, cluster);
+        new Insights(cloud).refresh(state, cloud.timestamp());
         if (state.hasAccessEntries()) {
             new AutomaticEntries(cloud)
                     .enable(state, !Boolean.FALSE.equals(access.bootstrapClusterCreatorAdminPermissions()));

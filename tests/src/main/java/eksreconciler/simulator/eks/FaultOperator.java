@@ -94,16 +94,34 @@ public abstract class FaultOperator implements Control {
 
     @Override
     public void setInsight(String cluster, String name, String kubernetesVersion, String status) {
-        order(() -> new Insights(cloud).set(cloud.cluster(cluster), name, kubernetesVersion, insightStatus(status)));
+        order(() -> new Insights(cloud)
+                .set(
+                        cloud.cluster(cluster),
+                        new Insights.Check(name, kubernetesVersion, insightStatus(status), null),
+                        true));
+    }
+
+    @Override
+    public void setInsightAtNextRefresh(String cluster, String name, String kubernetesVersion, String status) {
+        order(() -> new Insights(cloud)
+                .set(
+                        cloud.cluster(cluster),
+                        new Insights.Check(name, kubernetesVersion, insightStatus(status), null),
+                        false));
     }
 
     @Override
     public void failInsightUntilAddonUpdate(String cluster, String name, String kubernetesVersion, String addon) {
-        order(() -> {
-            ClusterState state = cloud.cluster(cluster);
-            state.insightRemedies.put(
-                    new Insights(cloud).set(state, name, kubernetesVersion, InsightStatusValue.ERROR), addon);
-        });
+        order(() -> new Insights(cloud)
+                .set(
+                        cloud.cluster(cluster),
+                        new Insights.Check(name, kubernetesVersion, InsightStatusValue.ERROR, addon),
+                        true));
+    }
+
+    @Override
+    public void failInsightsRefreshes(String cluster, int times) {
+        order(() -> faults.insightsRefreshFailures.add(cluster, cluster, "The cluster could not be analysed.", times));
     }
 
     @Override
@@ -147,7 +165,7 @@ public abstract class FaultOperator implements Control {
             faults.clear();
             for (ClusterState state : cloud.states.values()) {
                 state.addonAilments.clear();
-                state.insights.all().forEach(insight -> new Insights(cloud).pass(state, insight));
+                new Insights(cloud).passAll(state);
                 state.nodegroups.all().forEach(group -> new Nodegroups(cloud).setHealth(state, group, List.of()));
                 new AddonHealthChecks(cloud).refresh(state);
             }

@@ -20,6 +20,7 @@ final class Faults {
     final Orders<String> addonFailures = new Orders<>();
     final Orders<String> addonDeleteFailures = new Orders<>();
     final Orders<String> upgradeFailures = new Orders<>();
+    final Orders<String> insightsRefreshFailures = new Orders<>();
     final Orders<Disturbance> disturbances = new Orders<>();
     final Orders<Duration> heldReplies = new Orders<>();
     final Map<Disturbance, Double> disturbanceRates = new EnumMap<>(Disturbance.class);
@@ -38,6 +39,7 @@ final class Faults {
                         addonFailures,
                         addonDeleteFailures,
                         upgradeFailures,
+                        insightsRefreshFailures,
                         disturbances,
                         heldReplies)
                 .forEach(Orders::clear);

@@ -37,6 +37,8 @@ import software.amazon.awssdk.services.eks.model.DescribeClusterVersionsRequest;
 import software.amazon.awssdk.services.eks.model.DescribeClusterVersionsResponse;
 import software.amazon.awssdk.services.eks.model.DescribeInsightRequest;
 import software.amazon.awssdk.services.eks.model.DescribeInsightResponse;
+import software.amazon.awssdk.services.eks.model.DescribeInsightsRefreshRequest;
+import software.amazon.awssdk.services.eks.model.DescribeInsightsRefreshResponse;
 import software.amazon.awssdk.services.eks.model.DescribeNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.DescribeNodegroupResponse;
 import software.amazon.awssdk.services.eks.model.DescribePodIdentityAssociationRequest;
@@ -65,6 +67,8 @@ import software.amazon.awssdk.services.eks.model.ListTagsForResourceRequest;
 import software.amazon.awssdk.services.eks.model.ListTagsForResourceResponse;
 import software.amazon.awssdk.services.eks.model.ListUpdatesRequest;
 import software.amazon.awssdk.services.eks.model.ListUpdatesResponse;
+import software.amazon.awssdk.services.eks.model.StartInsightsRefreshRequest;
+import software.amazon.awssdk.services.eks.model.StartInsightsRefreshResponse;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
 import software.amazon.awssdk.services.eks.model.TagResourceResponse;
 import software.amazon.awssdk.services.eks.model.UntagResourceRequest;
@@ -142,6 +146,16 @@ public final class SimulatedEks implements EksClient {
     @Override
     public DescribeInsightResponse describeInsight(DescribeInsightRequest request) {
         return door.call("DescribeInsight", request, new Insights(cloud)::describe);
+    }
+
+    @Override
+    public StartInsightsRefreshResponse startInsightsRefresh(StartInsightsRefreshRequest request) {
+        return door.call("StartInsightsRefresh", request, new Insights(cloud)::startRefresh);
+    }
+
+    @Override
+    public DescribeInsightsRefreshResponse describeInsightsRefresh(DescribeInsightsRefreshRequest request) {
+        return door.call("DescribeInsightsRefresh", request, new Insights(cloud)::describeRefresh);
     }
 
     @Override

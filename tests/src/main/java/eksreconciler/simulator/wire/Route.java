@@ -25,6 +25,8 @@ record Route(String verb, List<String> pattern, Method method) {
             GET /cluster-versions describeClusterVersions
             POST /clusters/*/insights listInsights
             GET /clusters/*/insights/* describeInsight
+            POST /clusters/*/insights-refresh startInsightsRefresh
+            GET /clusters/*/insights-refresh describeInsightsRefresh
             POST /clusters/*/node-groups createNodegroup
             GET /clusters/*/node-groups listNodegroups
             GET /clusters/*/node-groups/* describeNodegroup
