@@ -1,6 +1,7 @@
 package eksreconciler.aws;
 
 import eksreconciler.run.port.Table;
+import eksreconciler.spec.Internal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +42,8 @@ public final class DynamoTable implements Table {
         this(dynamoDb, name, time -> LockSupport.parkNanos(time.toNanos()));
     }
 
-    DynamoTable(Supplier<DynamoDbClient> dynamoDb, String name, Consumer<Duration> pause) {
+    @Internal
+    public DynamoTable(Supplier<DynamoDbClient> dynamoDb, String name, Consumer<Duration> pause) {
         this.pause = pause;
         this.dynamoDb = dynamoDb;
         this.name = name;

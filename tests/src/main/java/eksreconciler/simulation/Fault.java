@@ -1,9 +1,14 @@
 package eksreconciler.simulation;
 
 import eksreconciler.run.port.Eks;
+import eksreconciler.run.port.Table;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Stack;
+import eksreconciler.runner.TableRaces;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -22,12 +27,20 @@ public enum Fault {
     TWIN_BEFORE,
     TWIN_AFTER,
     /** The function dies, and the call lands later. */
-    ZOMBIE;
+    ZOMBIE,
+    /** A second invocation with the same payload runs during a Query, which shows only part of what it wrote. */
+    QUERY_TORN_BY_TWIN,
+    /** A Query lasts until something else has written, for two seconds at most, and shows only part of that. */
+    QUERY_TORN_BY_OTHERS,
+    /** DynamoDB cancels a transaction with TransactionConflict, sometimes more often than the adapter tries again. */
+    TRANSACTION_CONFLICT;
 
     public boolean suits(Functions.Site site) {
         return switch (this) {
             case RESENT -> site.writes() && site.port() != Eks.class;
             case ZOMBIE -> site.writes();
+            case QUERY_TORN_BY_TWIN, QUERY_TORN_BY_OTHERS -> site.method().equals("range");
+            case TRANSACTION_CONFLICT -> site.method().equals("commit");
             default -> true;
         };
     }
@@ -63,7 +76,40 @@ public enum Fault {
                 stack.scheduler.after(late, () -> unheard(call));
                 throw new Functions.Killed();
             }
+            case QUERY_TORN_BY_TWIN -> torn(site, call, twin);
+            case QUERY_TORN_BY_OTHERS -> {
+                long commits = stack.table.commits();
+                yield torn(
+                        site,
+                        call,
+                        () -> stack.scheduler.runUntil(() -> stack.table.commits() > commits, Duration.ofSeconds(2)));
+            }
+            case TRANSACTION_CONFLICT ->
+                TableRaces.commitAfterConflicts(
+                        1 + dice(site).nextInt(10),
+                        listOf(Table.Write.class, site.arguments().get(0)),
+                        () -> Boolean.TRUE.equals(call.get()));
         };
+    }
+
+    private static List<Table.Item> torn(Functions.Site site, Supplier<@Nullable Object> query, Runnable meanwhile) {
+        List<Table.Item> before = listOf(Table.Item.class, query.get());
+        meanwhile.run();
+        SplittableRandom dice = dice(site);
+        // The first two changes get opposite fates, so that the answer is never simply the old or the new state.
+        int shown = dice.nextInt(2);
+        return TableRaces.tornQuery(
+                before,
+                listOf(Table.Item.class, query.get()),
+                change -> change < 2 ? change == shown : dice.nextBoolean());
+    }
+
+    private static SplittableRandom dice(Functions.Site site) {
+        return new SplittableRandom(site.invocation().number());
+    }
+
+    private static <T> List<T> listOf(Class<T> type, @Nullable Object list) {
+        return ((List<?>) Objects.requireNonNull(list)).stream().map(type::cast).toList();
     }
 
     private static Object lost(Functions.Site site) {

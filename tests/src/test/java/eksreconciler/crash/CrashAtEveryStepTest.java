@@ -2,6 +2,7 @@ package eksreconciler.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import eksreconciler.simulation.Fault;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -67,8 +68,9 @@ class CrashAtEveryStepTest {
         if (IN_FULL.isPresent() && !story.large()) {
             return points;
         }
-        List<Crashes.Point> atWrites = new ArrayList<>(
-                points.stream().filter(point -> point.site().writes()).toList());
+        List<Crashes.Point> atWrites = new ArrayList<>(points.stream()
+                .filter(point -> point.site().writes() || point.fault() == Fault.QUERY_TORN_BY_TWIN)
+                .toList());
         if (founding(story)) {
             return atWrites.isEmpty() ? points : atWrites;
         }

@@ -147,8 +147,9 @@ final class Crashes {
     }
 
     private static Stream<Fault> faults(Functions.Site site) {
-        return site.writes()
-                ? Stream.of(Fault.values()).filter(fault -> fault.suits(site))
-                : Stream.of(Fault.LOST_REQUEST, Fault.TWIN_BEFORE);
+        Stream<Fault> faults = site.writes()
+                ? Stream.of(Fault.values())
+                : Stream.of(Fault.LOST_REQUEST, Fault.TWIN_BEFORE, Fault.QUERY_TORN_BY_TWIN);
+        return faults.filter(fault -> fault.suits(site));
     }
 }

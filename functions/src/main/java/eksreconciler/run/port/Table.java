@@ -63,7 +63,7 @@ public interface Table {
 
     Optional<Item> get(String partition, String key);
 
-    /** In key order, both ends included. */
+    /** In key order, both ends included. It may show only part of a transaction that commits meanwhile. */
     List<Item> range(String partition, String from, String to);
 
     /** All or nothing. False if a condition did not hold. */

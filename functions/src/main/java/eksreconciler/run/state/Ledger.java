@@ -94,7 +94,7 @@ public final class Ledger {
     }
 
     public Ledger load() {
-        table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST)
+        Snapshot.of(() -> table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST))
                 .forEach(item -> stored.put(item.key(), Optional.of(readable(item))));
         loaded = true;
         return this;
