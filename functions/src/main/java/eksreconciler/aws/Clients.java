@@ -27,10 +27,10 @@ public final class Clients {
 
     private final Region region;
     private final AwsCredentialsProvider credentials;
-    private final SdkHttpClient http = UrlConnectionHttpClient.builder()
+    private final SdkHttpClient http = new SingleSendHttpClient(UrlConnectionHttpClient.builder()
             .connectionTimeout(Duration.ofSeconds(2))
             .socketTimeout(Duration.ofSeconds(15))
-            .build();
+            .build());
 
     // Lambdas, as a method reference would load its client's classes at once.
     public final Supplier<EksClient> eks = lazy(() -> build(EksClient.builder()));
