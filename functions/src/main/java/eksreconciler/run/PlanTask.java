@@ -2,6 +2,8 @@ package eksreconciler.run;
 
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
+import eksreconciler.spec.Internal;
+import java.util.List;
 
 /** The Plan state: settles what has ended, plans, and stores an intent for each step that may start. */
 public final class PlanTask {
@@ -13,12 +15,21 @@ public final class PlanTask {
     }
 
     public Flow run(String execution, Flow flow) {
+        return run(execution, flow, List.of());
+    }
+
+    /** {@code throttled} are those of the flow's sends for which Lambda would not invoke Apply. */
+    @Internal
+    public Flow run(String execution, Flow flow, List<Flow.Send> throttled) {
         return Ledger.retrying(() -> {
             Ledger ledger = ports.load(flow.clusterName());
             ledger.fence(Slot.LEASE);
             return ledger.get(Slot.LEASE)
                     .filter(lease -> lease.heldBy(execution))
-                    .map(lease -> new Turn(ports, sights, ledger, lease, flow).take())
+                    .map(lease -> {
+                        Throttles.record(ledger, throttled);
+                        return new Turn(ports, sights, ledger, lease, flow).take();
+                    })
                     .orElseGet(() -> Flow.superseded(flow.clusterName()));
         });
     }

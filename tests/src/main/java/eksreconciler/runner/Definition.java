@@ -22,7 +22,7 @@ record Definition(String startAt, JsonNode states) {
             "Fail", Set.of("Error", "Cause", "ErrorPath", "CausePath"));
 
     private static final Map<String, Set<String>> LIST_FIELDS = Map.of(
-            "Retry", Set.of("ErrorEquals", "IntervalSeconds", "BackoffRate", "MaxAttempts"),
+            "Retry", Set.of("ErrorEquals", "IntervalSeconds", "BackoffRate", "MaxDelaySeconds", "MaxAttempts"),
             "Catch", Set.of("ErrorEquals", "Next"),
             "Choices", Set.of("Variable", "StringEquals", "Next"));
 
@@ -35,8 +35,8 @@ record Definition(String startAt, JsonNode states) {
             LIST_FIELDS.forEach((list, fields) -> state.path(list).forEach(item -> only(item, fields)));
             if (state.has("ItemProcessor")) {
                 of(state.get("ItemProcessor"));
-                if (!state.path("ResultPath").isNull()) {
-                    throw new IllegalArgumentException("Only a Map that discards its results is interpreted");
+                if (!state.path("ResultPath").asText().matches("\\$\\.\\w+")) {
+                    throw new IllegalArgumentException("Only a Map that adds its results as one member is interpreted");
                 }
             }
         }

@@ -1,6 +1,8 @@
 package eksreconciler.runner;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import eksreconciler.run.result.Result;
@@ -8,11 +10,13 @@ import eksreconciler.spec.Json;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One execution of the shipped definition, stepped through the real handlers within Step Functions' limits. */
 public final class Execution {
@@ -28,7 +32,7 @@ public final class Execution {
     }
 
     /** Where a line of states has got to, and what follows its end. */
-    private record Position(Definition machine, String name, JsonNode input, Runnable atEnd) {
+    private record Position(Definition machine, String name, JsonNode input, Consumer<JsonNode> atEnd) {
         JsonNode state() {
             return machine.state(name);
         }
@@ -60,7 +64,7 @@ public final class Execution {
         this.functions = functions;
         this.onEnd = onEnd;
         top = new Position(
-                Definition.SHIPPED, Definition.SHIPPED.startAt(), Json.read(input, JsonNode.class), () -> {});
+                Definition.SHIPPED, Definition.SHIPPED.startAt(), Json.read(input, JsonNode.class), any -> {});
         later(Duration.ZERO, () -> enter(top));
     }
 
@@ -130,7 +134,7 @@ public final class Execution {
         JsonNode state = at.state();
         count(2);
         switch (state.path("Type").asText()) {
-            case "Task" -> task(at, 0);
+            case "Task" -> task(at, List.of());
             case "Pass" -> leave(at, state.get("Result"));
             case "Map" -> map(at);
             case "Wait" ->
@@ -164,14 +168,17 @@ public final class Execution {
         }
     }
 
-    private void task(Position at, int retries) {
+    /** {@code retries} has the retrier of each retry so far, as each retrier counts only its own. */
+    private void task(Position at, List<JsonNode> retries) {
         count(3);
         ObjectNode payload = Json.MAPPER.createObjectNode();
         at.state().path("Parameters").properties().forEach(parameter -> {
             boolean reference = parameter.getKey().endsWith(".$");
             payload.set(
                     parameter.getKey().replace(".$", ""),
-                    reference ? path(at.input(), parameter.getValue()) : parameter.getValue());
+                    parameter.getValue().asText().equals("$$.State.RetryCount")
+                            ? IntNode.valueOf(retries.size())
+                            : reference ? path(at.input(), parameter.getValue()) : parameter.getValue());
         });
         int attempt = redrives;
         functions.dispatch(Functions.Name.in(at.state().get("Resource").asText()), payload.toString(), reply -> {
@@ -181,7 +188,7 @@ public final class Execution {
         });
     }
 
-    private void answered(Position at, int retries, Functions.Reply reply) {
+    private void answered(Position at, List<JsonNode> retries, Functions.Reply reply) {
         if (reply.error() == null) {
             within(MOST_PAYLOAD_BYTES, reply.payload().getBytes(StandardCharsets.UTF_8).length, "A task's output");
             later(Functions.LATENCY, () -> leave(at, Json.read(reply.payload(), JsonNode.class)));
@@ -189,11 +196,19 @@ public final class Execution {
         }
         errors.add(at.name() + ": " + reply.error() + ": " + reply.payload());
         Optional<JsonNode> retry = handler(at, "Retry", reply.error())
-                .filter(found -> retries < found.get("MaxAttempts").asInt());
+                .filter(found -> Collections.frequency(retries, found)
+                        < found.get("MaxAttempts").asInt());
         if (retry.isPresent()) {
-            double seconds = retry.get().get("IntervalSeconds").asInt()
-                    * Math.pow(retry.get().get("BackoffRate").asDouble(), retries);
-            later(Duration.ofMillis((long) (seconds * 1000)), () -> task(at, retries + 1));
+            JsonNode retrier = retry.get();
+            double seconds = Math.min(
+                    retrier.path("MaxDelaySeconds").asDouble(Double.MAX_VALUE),
+                    retrier.get("IntervalSeconds").asInt()
+                            * Math.pow(retrier.get("BackoffRate").asDouble(), Collections.frequency(retries, retrier)));
+            later(
+                    Duration.ofMillis((long) (seconds * 1000)),
+                    () -> task(
+                            at,
+                            Stream.concat(retries.stream(), Stream.of(retrier)).toList()));
         } else {
             JsonNode next = handler(at, "Catch", reply.error()).orElseThrow().get("Next");
             later(
@@ -212,6 +227,9 @@ public final class Execution {
         Definition body = new Definition(
                 at.state().at("/ItemProcessor/StartAt").asText(), at.state().at("/ItemProcessor/States"));
         Iterator<JsonNode> items = path(at.input(), at.state().get("ItemsPath")).iterator();
+        ObjectNode withResults = at.input().deepCopy();
+        ArrayNode results =
+                withResults.putArray(at.state().get("ResultPath").asText().substring("$.".length()));
         class Lane implements Runnable {
             private int open = at.state().get("MaxConcurrency").asInt();
 
@@ -219,9 +237,18 @@ public final class Execution {
             public void run() {
                 if (items.hasNext()) {
                     count(2);
-                    enter(new Position(body, body.startAt(), items.next(), this));
+                    int index = results.size();
+                    results.addNull();
+                    enter(new Position(body, body.startAt(), items.next(), result -> {
+                        results.set(index, result);
+                        run();
+                    }));
                 } else if (--open == 0) {
-                    leave(at, at.input());
+                    within(
+                            MOST_PAYLOAD_BYTES,
+                            withResults.toString().getBytes(StandardCharsets.UTF_8).length,
+                            "A Map's output");
+                    leave(at, withResults);
                 }
             }
         }
@@ -233,7 +260,7 @@ public final class Execution {
         if (at.state().has("Next")) {
             enter(at.next(at.state().get("Next"), result));
         } else {
-            at.atEnd().run();
+            at.atEnd().accept(result);
         }
     }
 

@@ -26,6 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +120,7 @@ public final class Functions {
     private Interceptor layers = (site, call) -> call.get();
     private BiConsumer<Invocation, Reply> onReply = (invocation, reply) -> {};
     private IntFunction<Delay> delays = number -> Delay.NONE;
+    private Predicate<Invocation> throttled = invocation -> false;
     private int invocations;
 
     Functions(Scheduler scheduler, Function<Name, Ports> wiring) {
@@ -146,6 +148,11 @@ public final class Functions {
         delays = byNumber;
     }
 
+    /** Lambda refuses these invocations from Step Functions, as it does at the account's concurrency limit. */
+    public void throttle(Predicate<Invocation> which) {
+        throttled = which;
+    }
+
     /** Drops every warm instance, and what it remembered. */
     public void restart() {
         idle.clear();
@@ -166,7 +173,10 @@ public final class Functions {
         int number = ++invocations;
         Delay delay = delays.apply(number);
         after(delay.before(), () -> {
-            Reply reply = invoke(number, name, payload);
+            Reply reply =
+                    name != Name.TRIGGER && throttled.test(new Invocation(number, name, payload, scheduler.instant()))
+                            ? new Reply("Rate Exceeded.", "Lambda.TooManyRequestsException")
+                            : invoke(number, name, payload);
             after(delay.after(), () -> caller.accept(reply));
         });
     }
