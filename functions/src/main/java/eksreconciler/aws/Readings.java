@@ -191,7 +191,8 @@ final class Readings {
                 String.valueOf(update.typeAsString()),
                 String.valueOf(update.statusAsString()),
                 parameters,
-                errors);
+                errors,
+                Objects.requireNonNullElse(update.createdAt(), Instant.EPOCH));
     }
 
     private static Live live(

@@ -35,6 +35,16 @@ public enum Action {
         return this == REPLACE || this == CLEAN_UP || this == REPAIR ? CREATE : this;
     }
 
+    /** Whether it brings a resource into being. */
+    boolean creates() {
+        return this == CREATE || this == REPLACE || this == REPAIR;
+    }
+
+    /** Whether it is about some fields of a resource, and not about the resource as a whole. */
+    boolean changesFields() {
+        return lineage() != CREATE && this != ADOPT && this != RELEASE && !removes();
+    }
+
     public boolean removes() {
         return this == RETIRE || this == DELETE;
     }

@@ -1,8 +1,12 @@
 package eksreconciler.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import eksreconciler.plan.live.Problem;
+import eksreconciler.spec.Internal;
+import eksreconciler.spec.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,12 +21,18 @@ import org.jspecify.annotations.Nullable;
  * @param setbacks by {@link Action#lineage}
  * @param partial an update failed midway, so the resource may not be what EKS describes until one succeeds
  * @param repairs when each field was last put back after drift
+ * @param failedCreate the ARN of a resource that we created, and whose creation failed
+ * @param updatesRead the updates of a node group that {@code partial} takes into account, by the start of their ids
  */
 public record Attempts(
         Map<Action, Setback> setbacks,
         @Nullable Deferral deferral,
         boolean partial,
-        Map<String, List<Instant>> repairs) {
+        Map<String, List<Instant>> repairs,
+        @Internal @Nullable String failedCreate,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> updatesRead) {
     public static final Attempts NONE = new Attempts(Map.of(), null, false, Map.of());
     private static final Duration REPAIR_MEMORY = Duration.ofDays(1);
 
@@ -30,6 +40,18 @@ public record Attempts(
     public record Deferral(Action action, Problem problem, int count, Instant until) {
         /** In place of EKS's code, when it will not update an add-on whose creation failed. */
         public static final String NOT_REPAIRABLE = "NotRepairable";
+    }
+
+    public Attempts {
+        updatesRead = Json.listOrEmpty(updatesRead);
+    }
+
+    public Attempts(
+            Map<Action, Setback> setbacks,
+            @Nullable Deferral deferral,
+            boolean partial,
+            Map<String, List<Instant>> repairs) {
+        this(setbacks, deferral, partial, repairs, null, List.of());
     }
 
     /** A whole resource that was made again counts as one field. */
@@ -52,11 +74,37 @@ public record Attempts(
     public Attempts failed(Setback setback, boolean midway) {
         Map<Action, Setback> all = new TreeMap<>(setbacks);
         all.put(setback.action().lineage(), setback);
-        return new Attempts(all, null, partial || midway, repairs);
+        return new Attempts(all, null, partial || midway, repairs, failedCreate, updatesRead);
     }
 
     public Attempts deferred(Deferral next) {
-        return new Attempts(setbacks, next, partial, repairs);
+        return new Attempts(setbacks, next, partial, repairs, failedCreate, updatesRead);
+    }
+
+    @Internal
+    public Attempts withFailedCreate(String arn) {
+        return new Attempts(setbacks, deferral, partial, repairs, arn, updatesRead);
+    }
+
+    @Internal
+    public boolean hasRead(String updateId) {
+        return updatesRead.contains(shortened(updateId));
+    }
+
+    @Internal
+    public Attempts withUpdatesRead(Collection<String> ids) {
+        List<String> all = Stream.concat(updatesRead.stream(), ids.stream().map(Attempts::shortened))
+                .distinct()
+                .sorted()
+                .toList();
+        return new Attempts(setbacks, deferral, partial, repairs, failedCreate, all);
+    }
+
+    /** After a roll by anyone. One that succeeds leaves no node behind, so it also ends the failure of ours. */
+    @Internal
+    public Attempts afterRoll(boolean failed) {
+        return new Attempts(setbacks, deferral, failed, repairs, failedCreate, updatesRead)
+                .keeping(lineage -> failed || lineage != Action.ROLL);
     }
 
     Attempts succeeded(Intent intent, Instant now) {
@@ -71,17 +119,27 @@ public record Attempts(
                                     .toList()));
         }
         counted.values().removeIf(List::isEmpty);
-        boolean whole = action == Action.ROLL
-                || action == Action.UPDATE
-                || action == Action.ADOPT
-                || action.lineage() == Action.CREATE;
-        return new Attempts(setbacks, null, partial && !whole, counted)
-                .keeping(lineage -> action == Action.CLEAN_UP || lineage != action.lineage());
+        boolean anew = action == Action.ADOPT || action.lineage() == Action.CREATE;
+        boolean whole = anew || action == Action.ROLL || action == Action.UPDATE;
+        // A create of ours that failed says nothing about a resource that we then adopt.
+        Action over = action == Action.ADOPT ? Action.CREATE : action.lineage();
+        return new Attempts(
+                        setbacks,
+                        null,
+                        partial && !whole,
+                        counted,
+                        anew ? null : failedCreate,
+                        anew ? List.of() : updatesRead)
+                .keeping(lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
     }
 
     Attempts keeping(Predicate<Action> lineages) {
         Map<Action, Setback> kept = new TreeMap<>(setbacks);
         kept.keySet().removeIf(lineages.negate());
-        return new Attempts(kept, deferral, partial, repairs);
+        return new Attempts(kept, deferral, partial, repairs, failedCreate, updatesRead);
+    }
+
+    private static String shortened(String updateId) {
+        return updateId.substring(0, Math.min(updateId.length(), 8));
     }
 }

@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 
 /** The world as it will be if operations succeed. */
 final class Forecast {
+    static final String NEW_ARN = "(new)";
+
     private final World before;
     private final Map<ResourceId, Optional<Live>> readings = new HashMap<>();
     private final Map<ResourceId, ResourceRecord> records;
@@ -51,8 +53,9 @@ final class Forecast {
         Forecast forecast = new Forecast(world);
         Stance stance = world.stance();
         for (Step step : steps) {
-            ResourceRecord record =
-                    world.records().getOrDefault(step.target(), ResourceRecord.blank(step.target(), step.id()));
+            ResourceRecord record = Optional.ofNullable(world.records().get(step.target()))
+                    .filter(stored -> stored.declaredAs().equals(step.id()))
+                    .orElseGet(() -> ResourceRecord.blank(step.target(), step.id()));
             forecast.succeed(record, Intent.of(step, world));
             stance = stance.after(step);
         }
@@ -69,7 +72,7 @@ final class Forecast {
         }
         Optional<Live> seen = before.live().find(record.id());
         Live live = seen.orElseGet(
-                () -> new Live(record.id(), "(new)", Live.ACTIVE, before.now(), Fields.NONE, List.of(), false));
+                () -> new Live(record.id(), NEW_ARN, Live.ACTIVE, before.now(), Fields.NONE, List.of(), false));
         Fields fields = Change.apply(
                 intent.changes(),
                 live.fields().toBuilder().family("", intent.implied()).build());
@@ -80,7 +83,7 @@ final class Forecast {
         readings.put(
                 record.id(), gone ? Optional.empty() : Optional.of(heals ? settled(live, fields) : live.with(fields)));
         records.put(record.id(), record.succeeded(intent, live.arn(), before.now()));
-        consent = consent.fulfilled(intent);
+        consent = consent.spending(intent);
     }
 
     private static Live settled(Live live, Fields fields) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arn the resource that it is meant for; null for a create
  * @param approval the grant that it uses up
- * @param asks what a person asked for that it fulfils; empty for a repair of drift
+ * @param asks hashes of what a person asked for that it fulfils; empty for a repair of drift
  */
 public record Intent(
         Action action,
@@ -36,7 +36,7 @@ public record Intent(
                         ? null
                         : world.live().find(step.target()).orElseThrow().arn(),
                 step.need().map(world.consent()::grant).orElse(null),
-                Restraint.fulfilled(step, world));
+                Restraint.requested(step, world) ? Restraint.asks(step) : List.of());
     }
 
     public boolean forced() {

@@ -1,5 +1,6 @@
 package eksreconciler.plan;
 
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
 import java.util.Map;
@@ -12,6 +13,12 @@ public interface Kind {
     /** What the spec's aliases mean now, by {@link #pinKey}. One that cannot be resolved is left out. */
     default Map<String, String> resolve(World world) {
         return Map.of();
+    }
+
+    /** Whether what a person was told when they approved this request is still true. If not, they are asked again. */
+    @Internal
+    default boolean approvalHolds(RequestedChange request, World world) {
+        return true;
     }
 
     static String pinKey(ResourceId id, String field) {

@@ -1,8 +1,12 @@
 package eksreconciler.plan;
 
+import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * An approval that a step takes.
@@ -16,6 +20,17 @@ public record Need(Approval.Verb verb, ResourceId resource, String subject, Stri
         return live.arn() + " " + live.createdAt().getEpochSecond();
     }
 
+    /** A force for one roll of a group, from what it runs now. */
+    @Internal
+    public static Need force(ResourceId id, Live live, List<Change> changes) {
+        Need any = force(id, live);
+        List<String> running = Stream.of(Field.TEMPLATE_VERSION, Field.VERSION, Field.RELEASE)
+                .map(live.fields()::text)
+                .toList();
+        return new Need(any.verb, id, any.subject + " " + running + " " + changes, any.why);
+    }
+
+    /** A force as format 1 stored it, which is bound to no change. */
     public static Need force(ResourceId id, Live live) {
         return new Need(
                 Approval.Verb.FORCE,

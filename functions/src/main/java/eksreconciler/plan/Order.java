@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -57,6 +58,8 @@ final class Order {
     private final World world;
     private final Map<ResourceKind, Map<ResourceId, Work>> unfinished = new EnumMap<>(ResourceKind.class);
 
+    private final Set<ResourceId> offTarget = new TreeSet<>();
+
     Order(World world) {
         this.world = world;
     }
@@ -65,6 +68,17 @@ final class Order {
         unfinished
                 .computeIfAbsent(work.id().kind(), kind -> new LinkedHashMap<>())
                 .put(work.id(), work);
+    }
+
+    /** Nothing waits for drift that is left, but for the groups that roll after a canary whose nodes are not as declared. */
+    void leftAsDrift(Step step) {
+        if (step.id().is(NODEGROUP) && NEW_NODES.contains(step.action())) {
+            offTarget.add(step.id());
+        }
+    }
+
+    static boolean revokes(Step step) {
+        return step.id().is(ACCESS) && (step.action() == Action.DELETE || step.action() == Action.DISASSOCIATE);
     }
 
     /** Why the step cannot start yet. */
@@ -95,8 +109,8 @@ final class Order {
         if (!world.live().hasAccessEntries()) {
             return Optional.of("waits for the cluster to accept access entries");
         }
-        boolean revokes = step.action() == Action.DELETE || step.action() == Action.DISASSOCIATE;
-        return waitFor(step, ACCESS, work -> revokes && work.has(GRANTS));
+        // Only a grant that is under way goes first. One that has failed must not keep anyone's access.
+        return waitFor(step, ACCESS, work -> revokes(step) && work.moving() && work.has(GRANTS));
     }
 
     private Optional<String> holdNodegroup(Step step) {
@@ -125,7 +139,13 @@ final class Order {
     private Optional<String> holdForCanaries(Step step) {
         List<String> first = rollAfter(step.id());
         return waitFor(
-                step, NODEGROUP, work -> first.contains(work.id().name()) && (work.moving() || work.has(NEW_NODES)));
+                        step,
+                        NODEGROUP,
+                        work -> first.contains(work.id().name()) && (work.moving() || work.has(NEW_NODES)))
+                .or(() -> offTarget.stream()
+                        .filter(canary -> first.contains(canary.name()))
+                        .findFirst()
+                        .map(canary -> "waits for " + canary + ", whose nodes do not run what the spec says"));
     }
 
     private Optional<String> holdForTurn() {

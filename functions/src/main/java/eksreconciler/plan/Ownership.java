@@ -1,19 +1,27 @@
 package eksreconciler.plan;
 
+import eksreconciler.plan.live.Admins;
 import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.Spec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.EksRequest;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
@@ -32,7 +40,24 @@ public final class Ownership {
         return tags;
     }
 
+    /** The tag with a node group's name in the spec, unless its other tags and our owner tag leave no room for it. */
+    @Internal
+    public static Optional<Change> nameTag(ResourceId id, Fields fields) {
+        Set<String> others = new TreeSet<>(fields.family(Field.TAGS).keySet());
+        others.removeAll(Set.of(Spec.OWNER_TAG_KEY, Spec.NAME_TAG_KEY));
+        return Optional.of(new Change(Field.SPEC_NAME, fields.get(Field.SPEC_NAME), id.name(), Risk.NONE))
+                .filter(tag -> id.is(ResourceKind.NODEGROUP)
+                        && !id.name().equals(tag.from())
+                        && others.size() + 2 <= MOST_TAGS);
+    }
+
     public static Step adopt(World world, Live live) {
+        return adopt(world, live.id(), live);
+    }
+
+    /** {@code id} is the resource's name in the spec. */
+    @Internal
+    public static Step adopt(World world, ResourceId id, Live live) {
         Change owner = new Change(
                 Field.OWNER,
                 live.fields().get(Field.OWNER),
@@ -42,12 +67,33 @@ public final class Ownership {
                 + (owner.from() == null || owner.from().equals(owner.to())
                         ? ""
                         : " It is tagged as owned by " + owner.from() + ".");
-        return tagging(live.id(), live, Action.ADOPT, List.of(owner))
-                .needing(Optional.of(new Need(Approval.Verb.ADOPT, live.id(), live.arn(), why)));
+        if (!id.equals(live.id())) {
+            why += " It was made as the successor of " + id.name() + ", so it is adopted under that name.";
+        }
+        return tagging(
+                        id,
+                        live,
+                        Action.ADOPT,
+                        Stream.concat(Stream.of(owner), nameTag(id, live.fields()).stream())
+                                .toList())
+                .needing(Optional.of(new Need(Approval.Verb.ADOPT, id, live.arn(), why)));
     }
 
     public static void retag(World world, Proposals out, Live live, @Nullable Map<String, String> declared) {
-        List<Change> changes = out.diffShared(live, Field.TAGS, declared);
+        retag(world, out, live, declared, change -> true);
+    }
+
+    @Internal
+    public static void retag(
+            World world, Proposals out, Live live, @Nullable Map<String, String> declared, Predicate<Change> which) {
+        List<Change> changes = new ArrayList<>(out.diffShared(live, Field.TAGS, declared).stream()
+                .filter(which)
+                .toList());
+        // The name tag gives way to the fiftieth declared one.
+        Fields after = Change.apply(changes, live.fields());
+        if (after.has(Field.SPEC_NAME) && after.family(Field.TAGS).size() == MOST_TAGS + 1) {
+            changes.add(new Change(Field.SPEC_NAME, after.get(Field.SPEC_NAME), null, Risk.NONE));
+        }
         // Removals go first, as they make room.
         List<Change> removals =
                 changes.stream().filter(change -> change.to() == null).toList();
@@ -75,11 +121,8 @@ public final class Ownership {
             }
             Need release = releaseOf(id, live);
             if (world.approved(release)) {
-                // If another installation has adopted it since, the tag is theirs and keeps its value.
-                String tag = live.fields().get(Field.OWNER);
-                Change owner = new Change(Field.OWNER, tag, world.installation().made(live) ? null : tag, Risk.NONE);
-                out.add(tagging(id, live, Action.RELEASE, List.of(owner)).needing(Optional.of(release)));
-            } else if (stillborn(world, live)) {
+                release(world, id, live, release).forEach(out::add);
+            } else if (stillborn(world, live) && createdByUs(world, live)) {
                 out.add(Step.of(id, live.id(), Action.CLEAN_UP, delete.apply(live), List.of()));
             } else {
                 String why = id
@@ -88,7 +131,7 @@ public final class Ownership {
                 out.add(refine.apply(
                         live,
                         Step.of(id, live.id(), Action.DELETE, delete.apply(live), List.of())
-                                .with(Risk.DISRUPTIVE)
+                                .with(Risk.GUARDED)
                                 .needing(Optional.of(new Need(Approval.Verb.DELETE, id, live.arn(), why)))));
             }
         }
@@ -102,6 +145,56 @@ public final class Ownership {
                                 .attempts()
                                 .setback(Action.CREATE)
                                 .isPresent());
+    }
+
+    /** Deletes a resource whose creation failed, so that it can be created again. One that we adopted takes an approval. */
+    @Internal
+    public static Step cleanUp(World world, Live live, EksRequest delete) {
+        ResourceId id = world.nameOf(live);
+        Step step = Step.of(id, live.id(), Action.CLEAN_UP, delete, List.of());
+        if (createdByUs(world, live)) {
+            return step;
+        }
+        String why = live.id() + " is " + live.status()
+                + ", and was not created by this installation. It would be deleted and created again.";
+        Need replace = new Need(Approval.Verb.REPLACE, id, live.arn(), why);
+        return step.with(Risk.GUARDED)
+                .needing(Optional.of(
+                        world.approved(replace) ? replace : new Need(Approval.Verb.DELETE, id, live.arn(), why)));
+    }
+
+    /** On leaving CONFIG_MAP, EKS makes an admin entry for whoever created the cluster. One made later is someone else's. */
+    @Internal
+    public static boolean madeForClusterCreator(World world, Live entry) {
+        Landed hop = world.record(world.spec().id()).landed();
+        return Admins.includes(entry) && (hop == null || !entry.createdAt().isAfter(hop.at()));
+    }
+
+    /** Format 1 has no failedCreate, only the failure itself. */
+    private static boolean createdByUs(World world, Live failed) {
+        Attempts attempts = world.record(failed.id()).attempts();
+        return failed.arn().equals(attempts.failedCreate())
+                || attempts.setback(Action.CREATE)
+                        .filter(setback -> setback.action() == Action.CREATE || setback.action() == Action.REPLACE)
+                        .isPresent();
+    }
+
+    /** A successor keeps its name tag, or gets it first, so that it is known when it is adopted again. */
+    private static List<Step> release(World world, ResourceId id, Live live, Need need) {
+        boolean successor = !id.equals(live.id());
+        boolean tagged = world.installation().made(live);
+        Stream<Step> naming = nameTag(id, live.fields()).filter(any -> successor && tagged).stream()
+                .map(name -> tagging(id, live, Action.TAG, List.of(name)));
+        // If another installation has adopted it since, the tags are theirs and keep their values.
+        String tag = live.fields().get(Field.OWNER);
+        List<Change> changes = new ArrayList<>(List.of(new Change(Field.OWNER, tag, tagged ? null : tag, Risk.NONE)));
+        if (tagged && !successor && live.fields().has(Field.SPEC_NAME)) {
+            changes.add(new Change(Field.SPEC_NAME, live.fields().get(Field.SPEC_NAME), null, Risk.NONE));
+        }
+        return Stream.concat(
+                        naming,
+                        Stream.of(tagging(id, live, Action.RELEASE, changes).needing(Optional.of(need))))
+                .toList();
     }
 
     private static Need releaseOf(ResourceId id, Live live) {

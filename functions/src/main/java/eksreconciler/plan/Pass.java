@@ -4,8 +4,10 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.RollWindow;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -57,14 +59,11 @@ final class Pass {
                         wanted.put(id, steps.stream().filter(this::pursued).toList()));
         wanted.forEach(
                 (id, steps) -> note(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
-        wanted.forEach((id, steps) -> {
-            if (!steps.isEmpty() && !running.containsKey(id)) {
-                Step next = steps.get(0);
-                if (decide(next, verdict(next)) instanceof Verdict.Ready) {
-                    note(id, steps, true, Optional.of(next.action()));
-                }
-            }
-        });
+        wanted.keySet().removeIf(id -> running.containsKey(id) || wanted.get(id).isEmpty());
+        // Access is taken away last, so that each such step knows which grants start beside it.
+        wanted.values().stream()
+                .sorted(Comparator.comparing(steps -> Order.revokes(steps.get(0))))
+                .forEach(this::decideNext);
 
         Map<ResourceId, Optional<ResourceRecord>> upkeep = new TreeMap<>();
         if (!previewing) {
@@ -79,6 +78,24 @@ final class Pass {
                     .forEach(findings::add);
         }
         return new Plan(decisions, moving, List.copyOf(findings), upkeep);
+    }
+
+    private void decideNext(List<Step> steps) {
+        Step next = steps.get(0);
+        Verdict verdict = decide(next, verdict(next));
+        if (verdict instanceof Verdict.Ready) {
+            note(next.id(), steps, true, Optional.of(next.action()));
+        } else if (next.id().is(ResourceKind.ACCESS)
+                && (verdict instanceof Verdict.Blocked || verdict instanceof Verdict.Later)) {
+            // A failed step must not keep a group or a policy that is to be taken off the same entry.
+            List<Step> others = steps.stream()
+                    .filter(step ->
+                            step.action() != next.action() && (step.action() == Action.UPDATE || Order.revokes(step)))
+                    .toList();
+            if (!others.isEmpty() && !proposals.inError(next.id())) {
+                decideNext(others);
+            }
+        }
     }
 
     private void findMovement() {
@@ -109,6 +126,7 @@ final class Pass {
         Optional<Finding> objection = Restraint.objection(step, world);
         if (objection.isPresent() && !running.containsKey(step.id())) {
             decide(step, new Verdict.Left(objection.get()));
+            order.leftAsDrift(step);
         }
         return objection.isEmpty();
     }

@@ -2,11 +2,13 @@ package eksreconciler.plan;
 
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -19,8 +21,22 @@ public final class Planner {
         this.kinds = List.copyOf(kinds);
     }
 
+    /** The world without the requests and approvals that its reading of EKS has ended. Every look starts here. */
+    @Internal
+    public World review(World stored) {
+        World migrated = Format1Requests.migrate(stored, this::preview);
+        World world = migrated.with(migrated.consent().withPending(RequestReview.stillPending(migrated)));
+        Consent consent = world.consent();
+        return world.with(consent.spending(consent.pending().stream()
+                .filter(request ->
+                        request.approval() != null && consent.granted().contains(request.approval()))
+                .filter(request -> !kinds.stream().allMatch(kind -> kind.approvalHolds(request, world)))
+                .map(RequestedChange::approval)
+                .toList()));
+    }
+
     public Plan next(World world) {
-        return pass(world, false);
+        return pass(Format1Requests.migrate(world, this::preview), false);
     }
 
     /** Plans, assumes success, and plans again, so that a problem several steps away shows before any write. */
@@ -29,7 +45,9 @@ public final class Planner {
         Set<Finding> findings = new LinkedHashSet<>();
         Set<String> granted = new TreeSet<>();
         List<Approval> needed = new ArrayList<>();
-        World world = Forecast.atRest(start);
+        List<RequestedChange> requests = new ArrayList<>();
+        World rested = Forecast.atRest(start);
+        World world = rested;
         Set<List<Object>> seen = new HashSet<>();
         while (true) {
             Plan plan = pass(world, true);
@@ -37,11 +55,15 @@ public final class Planner {
             List<Step> round = plan.active()
                     ? plan.ready()
                     : plan.decisions().stream().map(Plan.Decision::step).toList();
+            Optional<Step> repeated = round.stream()
+                    .filter(step -> !seen.add(List.of(step.target(), step.action(), step.changes())))
+                    .findFirst();
+            if (repeated.isPresent()) {
+                findings.add(noProgress(repeated.get()));
+                break;
+            }
             for (Step step : round) {
-                if (!seen.add(List.of(step.target(), step.action(), step.changes()))) {
-                    throw new IllegalStateException(
-                            "The " + step.action() + " of " + step.target() + " makes no progress");
-                }
+                requests.addAll(RequestedChange.of(step, world));
                 if (step.need().isPresent()) {
                     needed.add(world.consent().approval(step.need().get()));
                     if (world.approved(step.need().get())) {
@@ -55,6 +77,7 @@ public final class Planner {
             }
             world = Forecast.after(round, world);
         }
+        CapacityWarning.between(rested, world, steps).ifPresent(findings::add);
         start.stance().request().stream()
                 .flatMap(request -> request.offered().stream())
                 .filter(offer -> needed.stream().noneMatch(offer::covers))
@@ -63,16 +86,15 @@ public final class Planner {
                         offer.resource(),
                         "No step in this plan takes the approval " + offer + ".",
                         "Remove it; it does nothing.")));
-        List<String> asks =
-                steps.stream().flatMap(step -> Restraint.asks(step).stream()).toList();
         return new Preview(
                 steps,
                 List.copyOf(findings),
                 new Consent(
                         start.stance().run().id(),
-                        asks,
+                        List.of(),
                         granted,
-                        start.consent().spent()));
+                        start.consent().spent(),
+                        requests));
     }
 
     /** What the spec's aliases mean now. */
@@ -86,5 +108,14 @@ public final class Planner {
         Proposals proposals = new Proposals(world);
         kinds.forEach(kind -> kind.propose(world, proposals));
         return new Pass(world, proposals, previewing).plan();
+    }
+
+    private static Finding noProgress(Step step) {
+        return Finding.error(
+                "NO_PROGRESS",
+                step.id(),
+                "The " + step.action() + " of " + step.target().name()
+                        + " would not bring it closer to the spec, so the plan ends there.",
+                "Mend the other errors first. If there are none, leave this resource as it is in the spec and report a bug.");
     }
 }

@@ -97,7 +97,11 @@ public final class Proposals {
                 .collect(Collectors.toSet());
         Optional<Live> live = world.live().find(record.id()).filter(world::owns);
         if (live.isEmpty()) {
-            return wanted.isEmpty() ? Optional.empty() : Optional.of(record);
+            // A deleted successor comes back under the spec's name, and with the settings in this record.
+            boolean recreated = !record.memo().isEmpty()
+                    && steps.getOrDefault(record.declaredAs(), List.of()).stream()
+                            .anyMatch(step -> step.action() == Action.CREATE);
+            return wanted.isEmpty() && !recreated ? Optional.empty() : Optional.of(record);
         }
         if (live.get().busy()) {
             return Optional.of(record);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param declaredAs its name in the spec, which a node group shares with its successor
  * @param arn the resource that we own under this name
  * @param keys the {@link Field#shared} fields that we set, and so may remove
- * @param memo what its kind must still know after the spec has dropped it
+ * @param memo what its kind must still know after the spec has dropped it, or someone has deleted it
  */
 public record ResourceRecord(
         ResourceId id,
@@ -61,6 +61,12 @@ public record ResourceRecord(
 
     public ResourceRecord succeeded(Intent intent, String liveArn, Instant now) {
         Attempts after = attempts.succeeded(intent, now);
+        if (intent.action() == Action.CLEAN_UP) {
+            // The create that follows starts from these.
+            return blank(id, declaredAs)
+                    .remembering(new TreeSet<>(), intent.implied().isEmpty() ? memo : intent.implied())
+                    .with(after);
+        }
         if (intent.call().deletes() || intent.action() == Action.RELEASE) {
             return blank(id, declaredAs).with(after);
         }

@@ -1,9 +1,7 @@
 package eksreconciler.plan;
 
-import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
-import eksreconciler.spec.Digest;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.Text;
@@ -24,109 +22,152 @@ public final class Restraint {
 
     private Restraint() {}
 
-    /** What a person asks for by accepting a plan with this step: its action, and each risky change in it. */
+    /** Hashes of a step's action and risky changes, which is how an {@link Intent} notes that it was asked for. */
     public static List<String> asks(Step step) {
         List<String> asks = new ArrayList<>();
         if (step.action() != Action.CLEAN_UP) {
-            asks.add(ask(step.id(), step.action()));
+            asks.add(Format1Requests.hash(step.id(), step.action()));
         }
         step.changes().stream()
                 .filter(change -> change.risk() != Risk.NONE || change.autoscaled())
-                .forEach(change -> asks.add(ask(step.id(), change)));
+                .forEach(change -> asks.add(Format1Requests.hash(step.id(), change.field(), change.to())));
         return asks;
     }
 
+    /** Whether a pending request takes this field to the change's value. */
     public static boolean asked(ResourceId id, Change change, World world) {
-        return world.consent().asks().contains(ask(id, change)) || patches(id, change, world);
+        return world.consent().asks().contains(Format1Requests.hash(id, change.field(), change.to()))
+                || world.consent().pending().stream()
+                        .anyMatch(request -> request.resource().equals(id)
+                                && request.isFor(change)
+                                && Objects.equals(request.to(), change.to()));
     }
 
     /** Whether a person has asked for a step on this resource besides the one under way. */
     public static boolean asksBeyond(ResourceId id, Intent underWay, Consent consent) {
         List<String> others = new ArrayList<>(consent.asks());
         underWay.asks().forEach(others::remove);
-        return Arrays.stream(Action.values()).anyMatch(action -> others.contains(ask(id, action)));
+        return (!others.isEmpty()
+                        && Arrays.stream(Action.values())
+                                .anyMatch(action -> others.contains(Format1Requests.hash(id, action))))
+                || consent.pending().stream()
+                        .anyMatch(request -> request.resource().equals(id)
+                                && !request.isFor(underWay.action())
+                                && underWay.changes().stream()
+                                        .noneMatch(change ->
+                                                request.isFor(change) && Objects.equals(request.to(), change.to())));
     }
 
-    static List<String> fulfilled(Step step, World world) {
-        boolean patch = step.changes().stream().anyMatch(change -> patches(step.id(), change, world));
-        return asks(step).stream()
-                .filter(ask -> patch || world.consent().asks().contains(ask))
-                .toList();
-    }
-
-    /** policy.autoPatch is a standing request for whichever release {@code latest} has come to mean. */
-    private static boolean patches(ResourceId id, Change change, World world) {
-        return world.spec().policy().patches()
-                && change.field().equals(Field.RELEASE)
-                && world.generation().pins().entrySet().stream()
-                        .anyMatch(pin -> pin.getKey().startsWith(Kind.pinKey(id, Field.RELEASE))
-                                && pin.getValue().equals(change.to()));
+    /** Whether the step does anything that a pending request asks for. */
+    static boolean requested(Step step, World world) {
+        return requested(step.target(), step.action(), step.changes(), world)
+                || (step.action().changesFields()
+                        && step.changes().stream().anyMatch(change -> requested(step.target(), change, world)));
     }
 
     static boolean allowsNow(Live live, Action action, Change change, World world) {
-        ResourceId id = world.nameOf(live);
-        return objection(id, live.id(), action, List.of(change), Risk.NONE, world)
+        return objection(world.nameOf(live), live.id(), action, List.of(change), Risk.NONE, world)
                         .isEmpty()
                 && (change.risk() != Risk.DISRUPTIVE || world.spec().policy().allowsDisruptionAt(world.now()));
     }
 
     /** Why the step is only reported. */
     static Optional<Finding> objection(Step step, World world) {
-        // These two finish work that was asked for, and their attempts are bounded elsewhere.
-        boolean aftermath = step.action() == Action.CLEAN_UP
-                || (step.action() == Action.ROLL && step.changes().isEmpty());
-        boolean approved = step.need()
-                .filter(need -> need.verb() != Approval.Verb.FORCE && world.approved(need))
-                .isPresent();
-        return aftermath || approved
-                ? Optional.empty()
-                : objection(step.id(), step.target(), step.action(), step.changes(), step.risk(), world);
+        // Cleaning up after our own failed create finishes work that was allowed, and its attempts are bounded
+        // elsewhere.
+        if (step.action() == Action.CLEAN_UP && step.need().isEmpty()) {
+            return Optional.empty();
+        }
+        Risk risk = step.action() == Action.ROLL && step.changes().isEmpty() ? Risk.DISRUPTIVE : step.risk();
+        return objection(step.id(), step.target(), step.action(), step.changes(), risk, world)
+                .map(finding -> step.need()
+                        .filter(need -> need.verb() != Approval.Verb.FORCE)
+                        .map(need -> Finding.warning(
+                                        finding.code(),
+                                        step.id(),
+                                        finding.message() + " " + need.why(),
+                                        fix(
+                                                world,
+                                                " --approve " + world.consent().approval(need)))
+                                .settledBy(world.consent().approval(need)))
+                        .orElse(finding));
     }
 
     private static Optional<Finding> objection(
             ResourceId id, ResourceId target, Action action, List<Change> changes, Risk risk, World world) {
-        if (world.stance().request().isPresent()) {
+        if (world.stance().request().isPresent() || requested(target, action, changes, world)) {
             return Optional.empty();
         }
-        boolean asked = world.consent().asks().contains(ask(id, action));
-        // Whoever asked for a resource asked for all of it, though their plan may have shown only a repair.
-        if (asked && action == Action.CREATE) {
+        boolean ofFields = action.changesFields() && !changes.isEmpty();
+        List<Change> drift = changes.stream()
+                .filter(change -> !ofFields || !requested(target, change, world))
+                .toList();
+        // A size that only follows a requested bound is no drift.
+        boolean followsBound = drift.size() < changes.size()
+                && drift.stream().allMatch(change -> change.autoscaled() && change.risk() == Risk.NONE);
+        if (followsBound) {
             return Optional.empty();
         }
-        List<Change> risky =
-                changes.stream().filter(change -> change.risk() != Risk.NONE).toList();
-        String fix =
-                "If the spec is right, run: eksr reconcile " + world.cluster() + ". If EKS is right, change the spec.";
-        if ((risk != Risk.NONE && !asked) || !risky.stream().allMatch(change -> asked(id, change, world))) {
+        String difference = difference(action, drift);
+        if (risk != Risk.NONE || drift.stream().anyMatch(change -> change.risk() != Risk.NONE)) {
             return Optional.of(Finding.warning(
                     DRIFT_LEFT,
                     id,
-                    difference(action, changes)
-                            + " Undoing that could disturb workloads or change access, so it takes a person.",
-                    fix));
+                    difference + " Undoing that could disturb workloads or change access, so it takes a person.",
+                    fix(world, "")));
         }
-        if (asked || !risky.isEmpty()) {
-            return Optional.empty();
-        }
-        if (!world.spec().policy().repairsDrift()) {
+        if (!world.spec().policy().repairsDrift() && !growsSuccessor(id, drift, world)) {
             return Optional.of(
-                    Finding.warning(DRIFT_LEFT, id, difference(action, changes) + " policy.drift is report.", fix));
+                    Finding.warning(DRIFT_LEFT, id, difference + " policy.drift is report.", fix(world, "")));
         }
         Attempts attempts = world.record(target).attempts();
-        return Attempts.repairedFields(action, changes).stream()
+        return Attempts.repairedFields(action, drift).stream()
                 .filter(field -> attempts.recentRepairs(field, world.now()).size() >= MOST_REPAIRS)
                 .findFirst()
                 .map(field -> Finding.warning(
                         REPAIR_LIMIT,
                         id,
-                        difference(action, changes) + " It was repaired " + MOST_REPAIRS
+                        difference + " It was repaired " + MOST_REPAIRS
                                 + " times within a day, so repairs have stopped.",
-                        "Find what keeps changing it (eksr history " + world.cluster() + "). " + fix));
+                        "Find what keeps changing it (eksr history " + world.cluster() + "). " + fix(world, "")));
+    }
+
+    /** A request for a whole resource covers all its fields, but one to repeat a failed update covers no new value. */
+    private static boolean requested(ResourceId target, Action action, List<Change> changes, World world) {
+        return (!action.changesFields() || changes.isEmpty())
+                && world.consent().pending().stream()
+                        .anyMatch(request ->
+                                request.isFor(action) && request.target().equals(target));
+    }
+
+    /** A harmless field may get there by other values than the plan showed, as an add-on's version can. */
+    private static boolean requested(ResourceId target, Change change, World world) {
+        List<RequestedChange> requests = Consent.ofField(world.consent().pending(), target, change);
+        return change.risk() == Risk.NONE
+                ? !RequestedChange.after(requests, change.from()).isEmpty()
+                : RequestedChange.lead(requests, change.from(), change.to());
+    }
+
+    /** Whoever asked for a retire asked for the nodes that it takes first. */
+    private static boolean growsSuccessor(ResourceId id, List<Change> changes, World world) {
+        return !changes.isEmpty()
+                && changes.stream().allMatch(Change::autoscaled)
+                && world.consent().pending().stream()
+                        .anyMatch(request -> request.isFor(Action.RETIRE)
+                                && request.resource().equals(id));
+    }
+
+    private static String fix(World world, String approval) {
+        return "If the spec is right, run: eksr reconcile " + world.cluster() + approval
+                + ". If EKS is right, change the spec.";
     }
 
     private static String difference(Action action, List<Change> changes) {
         if (action == Action.CREATE) {
             return "It is missing from EKS.";
+        }
+        if (action == Action.ROLL && changes.isEmpty()) {
+            return "Its last roll failed, so some nodes may not run what EKS shows.";
         }
         List<String> fields = changes.stream()
                 .map(change -> change.field() + " is " + Objects.requireNonNullElse(change.from(), "absent")
@@ -135,13 +176,5 @@ public final class Restraint {
         return changes.isEmpty() || action == Action.ADOPT || action == Action.REPLACE
                 ? "Matching the spec takes this step: " + action + "."
                 : "In EKS, " + Text.some(fields, 5) + ".";
-    }
-
-    private static String ask(ResourceId id, Action action) {
-        return Digest.of(id, action.lineage());
-    }
-
-    private static String ask(ResourceId id, Change change) {
-        return Digest.of(id, change.field(), change.to());
     }
 }

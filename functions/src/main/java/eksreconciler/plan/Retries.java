@@ -41,7 +41,7 @@ final class Retries {
                 .attempts()
                 .setback(step.action())
                 .filter(setback -> world.stance().request().isEmpty()
-                        && setback.round().equals(world.consent().round()));
+                        && setback.round().equals(world.consent().round(step.target(), step.action())));
     }
 
     private static Optional<Verdict> after(Setback setback, Step step, World world) {
@@ -94,7 +94,7 @@ final class Retries {
         return world.live()
                 .find(step.target())
                 .filter(live -> budget)
-                .map(live -> finding.settledBy(world.consent().approval(Need.force(step.id(), live))))
+                .map(live -> finding.settledBy(world.consent().approval(Need.force(step.id(), live, step.changes()))))
                 .orElse(finding);
     }
 }

@@ -4,8 +4,11 @@ package eksreconciler.plan;
 public enum Risk {
     /** May be made to repair drift. */
     NONE,
-    /** Grants access or cannot be undone, so a person must have asked for it. */
+    /** Changes access, can lead to fewer nodes, or cannot be undone, so a person must have asked for it. */
     GUARDED,
-    /** Can disturb workloads, so it also keeps to the roll window. */
+    /**
+     * Replaces or removes nodes, evicts pods, removes software, or upgrades the control plane. It takes a request too, and
+     * keeps to the roll window.
+     */
     DISRUPTIVE
 }

@@ -2,6 +2,7 @@ package eksreconciler.plan;
 
 import eksreconciler.plan.live.Fields;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import software.amazon.awssdk.services.eks.model.EksRequest;
  * @param risk of the step as a whole; each change has its own
  * @param notYet why the kind holds it back for now
  * @param preflight checks that run only when the step is about to start, as they may read AWS
+ * @param dependsOn the resources that make it safe. Its request stores them, so that they can be checked again later
  */
 public record Step(
         ResourceId id,
@@ -29,7 +31,24 @@ public record Step(
         Optional<Need> need,
         Optional<Nodes> nodes,
         Optional<String> notYet,
-        Consumer<Consumer<Finding>> preflight) {
+        Consumer<Consumer<Finding>> preflight,
+        @Internal List<ResourceId> dependsOn) {
+
+    public Step(
+            ResourceId id,
+            ResourceId target,
+            Action action,
+            EksRequest request,
+            List<Change> changes,
+            Fields implied,
+            Risk risk,
+            Optional<Need> need,
+            Optional<Nodes> nodes,
+            Optional<String> notYet,
+            Consumer<Consumer<Finding>> preflight) {
+        this(id, target, action, request, changes, implied, risk, need, nodes, notYet, preflight, List.of());
+    }
+
     /** How many nodes a step replaces or removes, and how many of them at once. */
     public record Nodes(int count, int atATime) {}
 
@@ -49,29 +68,48 @@ public record Step(
     }
 
     public Step implying(Fields fields) {
-        return new Step(id, target, action, request, changes, fields, risk, need, nodes, notYet, preflight);
+        return new Step(id, target, action, request, changes, fields, risk, need, nodes, notYet, preflight, dependsOn);
     }
 
     public Step with(Risk other) {
-        return new Step(id, target, action, request, changes, implied, other, need, nodes, notYet, preflight);
+        return new Step(
+                id, target, action, request, changes, implied, other, need, nodes, notYet, preflight, dependsOn);
     }
 
     public Step needing(Optional<Need> other) {
-        return new Step(id, target, action, request, changes, implied, risk, other, nodes, notYet, preflight);
+        return new Step(
+                id, target, action, request, changes, implied, risk, other, nodes, notYet, preflight, dependsOn);
     }
 
     public Step affecting(int count, int atATime) {
         Optional<Nodes> affected = Optional.of(new Nodes(count, Math.min(count, atATime)));
-        return new Step(id, target, action, request, changes, implied, risk, need, affected, notYet, preflight);
+        return new Step(
+                id, target, action, request, changes, implied, risk, need, affected, notYet, preflight, dependsOn);
     }
 
     public Step heldBy(Optional<String> reason) {
-        return new Step(id, target, action, request, changes, implied, risk, need, nodes, reason, preflight);
+        return new Step(id, target, action, request, changes, implied, risk, need, nodes, reason, preflight, dependsOn);
     }
 
     public Step checking(Consumer<Consumer<Finding>> checks) {
         return new Step(
-                id, target, action, request, changes, implied, risk, need, nodes, notYet, preflight.andThen(checks));
+                id,
+                target,
+                action,
+                request,
+                changes,
+                implied,
+                risk,
+                need,
+                nodes,
+                notYet,
+                preflight.andThen(checks),
+                dependsOn);
+    }
+
+    @Internal
+    public Step dependingOn(List<ResourceId> others) {
+        return new Step(id, target, action, request, changes, implied, risk, need, nodes, notYet, preflight, others);
     }
 
     public boolean disruptive() {

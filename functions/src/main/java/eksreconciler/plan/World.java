@@ -3,6 +3,7 @@ package eksreconciler.plan;
 import eksreconciler.plan.live.Catalog;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Observation;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -70,6 +71,32 @@ public record World(
         return live.all(kind).stream().filter(this::owns).toList();
     }
 
+    /** Whether the reading of a resource can be relied on: nothing is changing it, and it is not from before our last call. */
+    @Internal
+    public boolean settled(ResourceId target) {
+        ResourceRecord record = record(target);
+        Optional<Live> reading = live.find(target);
+        return record.operation() == null
+                && reading.filter(Live::busy).isEmpty()
+                && (record.landed() == null || !record.landed().outdates(reading, this));
+    }
+
+    /** Whether a disruptive step would start now if nothing held it back. In a preview, each one would. */
+    @Internal
+    public boolean mayDisrupt() {
+        return stance.request().isPresent()
+                || (stance.halt().isEmpty() && spec().policy().allowsDisruptionAt(now));
+    }
+
+    /** Whether IAM says that an access entry's role does not exist. Users and other accounts' roles cannot be looked up. */
+    @Internal
+    public boolean principalGone(ResourceId entry) {
+        String account = live.cluster().arn().split(":")[4];
+        return entry.name().contains(":" + account + ":role/")
+                && !entry.name().contains(":role/aws-service-role/")
+                && catalog.role(entry.name()).missing();
+    }
+
     public boolean approved(Need need) {
         return consent.granted().contains(consent.grant(need))
                 || stance.request()
@@ -96,6 +123,10 @@ public record World(
 
     public World with(Generation other) {
         return new World(other, live, records, consent, stance, installation, catalog, now, assumed);
+    }
+
+    World with(Stance other) {
+        return new World(generation, live, records, consent, other, installation, catalog, now, assumed);
     }
 
     public World with(Consent other) {

@@ -1,7 +1,6 @@
 package eksreconciler.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import eksreconciler.plan.Consent;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
@@ -18,13 +17,11 @@ import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** The Accept state: previews a request, and stores it as a new generation while taking the lease. */
 public final class AcceptTask {
@@ -174,7 +171,7 @@ public final class AcceptTask {
                         known.map(Managed::told).orElse(""),
                         forgetting));
         ledger.put(Slot.SPEC, world.generation());
-        ledger.put(Slot.CONSENT, consent(draft.consent(), world, ledger));
+        ledger.put(Slot.CONSENT, AcceptedConsent.of(draft.consent(), world, ledger));
         ledger.put(
                 Slot.LEASE,
                 new Lease(
@@ -191,31 +188,5 @@ public final class AcceptTask {
                 "Generation " + world.generation().number() + ": "
                         + draft.result().summary(),
                 0);
-    }
-
-    private static boolean previewedInDoubt(Operation open, World previewed) {
-        return previewed.records().values().stream()
-                .map(ResourceRecord::operation)
-                .anyMatch(seen -> seen != null && seen.token().equals(open.token()) && seen.inDoubt());
-    }
-
-    /** Operations under way stay asked for, so that one which fails can be tried again. */
-    private static Consent consent(Consent previewed, World world, Ledger ledger) {
-        List<String> asks = new ArrayList<>(previewed.asks());
-        Set<String> granted = new TreeSet<>(previewed.granted());
-        for (Operation open : ledger.operations()) {
-            // A preview shows a call in doubt as still to make. Asked for twice, it would excuse undoing later drift.
-            boolean shown = previewedInDoubt(open, world)
-                    && previewed.asks().containsAll(open.intent().asks());
-            if (!shown) {
-                asks.addAll(open.intent().asks());
-            }
-            // An approval ends with its generation, though the operation that it allowed may still be open.
-            Optional.ofNullable(open.intent().approval())
-                    .filter(grant ->
-                            open.origin().generation() == world.generation().number())
-                    .ifPresent(granted::add);
-        }
-        return new Consent(previewed.round(), asks, granted, ledger.consent().spent());
     }
 }

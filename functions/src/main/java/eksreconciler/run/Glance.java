@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.plan.Action;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Step;
@@ -9,12 +10,16 @@ import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Intents;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
+import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Plans in mid-run from the last sight, reading again only the cluster, what was moving and what is about to change. */
 final class Glance {
@@ -58,11 +63,28 @@ final class Glance {
                     || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
                 return Optional.empty();
             }
-            plan.ready().stream().limit(Intents.MOST_AT_ONCE).map(Step::target).forEach(unread::add);
+            plan.ready().stream()
+                    .limit(Intents.MOST_AT_ONCE)
+                    .flatMap(step -> restsOn(step, world))
+                    .forEach(unread::add);
             if (fresh.keySet().containsAll(unread)) {
                 return Optional.of(new Planned(world, plan));
             }
         }
+    }
+
+    /** The step's own resource, and the canaries that it comes after. */
+    private static Stream<ResourceId> restsOn(Step step, World world) {
+        List<String> canaries = world.spec()
+                .nodegroup(step.id().name())
+                .filter(group -> step.action() == Action.ROLL || step.action() == Action.REPLACE)
+                .map(NodegroupSpec::rollAfter)
+                .orElse(List.of());
+        return Stream.concat(
+                Stream.of(step.target()),
+                world.owned(ResourceKind.NODEGROUP).stream()
+                        .filter(live -> canaries.contains(world.nameOf(live).name()))
+                        .map(Live::id));
     }
 
     private boolean asLastSeen(Live cluster) {

@@ -8,6 +8,7 @@ import eksreconciler.plan.World;
 import eksreconciler.run.operation.Settler;
 import eksreconciler.run.port.Eks;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.RequestView;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
@@ -52,7 +53,7 @@ public final class Inspector {
             return Result.rejected(cluster, List.of(notManaged(cluster)));
         }
         try {
-            return look(ledger, false)
+            return look(ledger, false, () -> {})
                     .map(look -> status(look, ledger, managed.get()))
                     .orElseGet(() -> gone(ledger));
         } catch (Eks.ReadDenied e) {
@@ -60,8 +61,8 @@ public final class Inspector {
         }
     }
 
-    /** Empty if the cluster that was applied to no longer exists. Settles operations in the ledger's memory. */
-    Optional<Look> look(Ledger ledger, boolean patching) {
+    /** Empty if the cluster that was applied to no longer exists. What it learns is staged in the ledger, and {@code between} runs after each record. */
+    Optional<Look> look(Ledger ledger, boolean patching, Runnable between) {
         Run run = new Run("look", true, "look", null, ports.now());
         Generation generation = ledger.get(Slot.SPEC).orElseThrow();
         Settler.Round round = Settler.settle(ports, ledger, run.id(), open -> true, () -> {});
@@ -75,6 +76,7 @@ public final class Inspector {
                 .filter(live -> ledger.get(Slot.CLUSTER).orElseThrow().is(live.cluster()))
                 .map(live -> observer.world(
                         generation, live, ledger, stance, ports.catalogs().get()))
+                .map(world -> observer.reviewed(world, ledger, between))
                 .map(world -> patching ? Aliases.patched(ports.planner(), world) : world)
                 .map(world -> new Look(world, ports.planner().next(world)));
     }
@@ -95,12 +97,15 @@ public final class Inspector {
                         "The execution " + holder + " has the cluster.",
                         "Nothing. If it has died, the next sweep takes over.")));
         return Views.result(
-                onlyDrift && !plan.parked() ? Outcome.DRIFTED : Views.outcome(plan),
-                look.world(),
-                plan,
-                managed.hearing(ledger.get(Slot.MARK).orElse(Mark.ANONYMOUS)),
-                List.of(),
-                more);
+                        onlyDrift && !plan.parked() ? Outcome.DRIFTED : Views.outcome(plan),
+                        look.world(),
+                        plan,
+                        managed.hearing(ledger.get(Slot.MARK).orElse(Mark.ANONYMOUS)),
+                        List.of(),
+                        more)
+                .withRequests(look.world().consent().pending().stream()
+                        .map(RequestView::of)
+                        .toList());
     }
 
     static Result gone(Ledger ledger) {

@@ -1,6 +1,7 @@
 package eksreconciler.run;
 
 import eksreconciler.plan.Generation;
+import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Stance;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Catalog;
@@ -73,6 +74,26 @@ public final class Observer {
                 catalog,
                 ports.now(),
                 List.of());
+    }
+
+    /**
+     * Stages what a full read has shown about rolls, requests and approvals, and returns the world with that.
+     *
+     * @param between runs after each record that is staged
+     */
+    World reviewed(World world, Ledger ledger, Runnable between) {
+        Map<ResourceId, ResourceRecord> records = new TreeMap<>(world.records());
+        for (ResourceRecord record : RollHistory.read(ports, world, world::owns)) {
+            records.put(record.id(), record);
+            // The world leaves out an operation that has lapsed, and the ledger still has it.
+            ledger.put(ledger.get(Slot.of(record.id())).orElseThrow().with(record.attempts()));
+            between.run();
+        }
+        World reviewed = ports.planner().review(world.with(records));
+        if (!reviewed.consent().equals(world.consent())) {
+            ledger.put(Slot.CONSENT, reviewed.consent());
+        }
+        return reviewed;
     }
 
     /** Why nothing may start, if that is so. */

@@ -46,7 +46,8 @@ final class Pausing {
                 status.findings(),
                 status.resources(),
                 status.truncated(),
-                null);
+                null,
+                status.requests());
     }
 
     private Result statusOrWhyNot(String cluster) {

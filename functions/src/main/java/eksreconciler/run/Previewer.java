@@ -5,12 +5,14 @@ import eksreconciler.plan.Generation;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.Preview;
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
 import eksreconciler.plan.Stance;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.Verdict;
 import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Settler;
 import eksreconciler.run.port.Eks;
@@ -27,10 +29,12 @@ import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.Spec;
 import eksreconciler.spec.Text;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Previews a person's request. It only reads, so Accept and the CLI share it. */
@@ -154,16 +158,21 @@ public final class Previewer {
                         new Stance.Request(offered, stored.map(Generation::spec).orElse(spec))),
                 Observer.halt(ledger, false));
         boolean fresh = request.verb() != Request.Verb.RECONCILE;
-        World world = observer.world(
-                fresh ? new Generation(base + 1, spec, Map.of()) : stored.orElseThrow(),
-                live.get(),
+        Generation next = new Generation(base + 1, spec, Map.of());
+        World world = observer.reviewed(
+                observer.world(
+                        stored.orElse(next),
+                        live.get(),
+                        ledger,
+                        stance,
+                        ports.catalogs().get()),
                 ledger,
-                stance,
-                ports.catalogs().get());
+                () -> {});
         if (fresh) {
-            world = world.with(new Generation(base + 1, spec, ports.planner().resolve(world)))
+            world = world.with(new Generation(base + 1, spec, ports.planner().resolve(world.with(next))))
                     .with(world.consent().granting(Set.of()));
         }
+        world = withRollsOfOthers(world);
         Preview preview = ports.planner().preview(world);
         preview.findings().stream()
                 .filter(finding -> !forgetting || finding.severity() != Finding.Severity.NOTE)
@@ -176,17 +185,31 @@ public final class Previewer {
                 tokens);
     }
 
-    /** A call of ours may not show yet, and then the way back from it is asked for as well. */
+    /** So that the plan can warn of a failed roll on a group that it adopts. */
+    private World withRollsOfOthers(World world) {
+        Map<ResourceId, ResourceRecord> records = new TreeMap<>(world.records());
+        RollHistory.read(
+                        ports,
+                        world,
+                        group -> !world.owns(group)
+                                && (world.spec().nodegroup(group.id().name()).isPresent()
+                                        || group.fields().has(Field.SPEC_NAME)))
+                .forEach(record -> records.put(record.id(), record));
+        return world.with(records);
+    }
+
+    /** EKS reads lag, so the requests also cover the way from a call of ours that the read may not show yet. */
     private Consent consent(World world, Preview preview) {
         World unseen = world.withUnseenCalls();
+        Consent shown = preview.consent();
         if (unseen.records().equals(world.records()) && unseen.live().equals(world.live())) {
-            return preview.consent();
+            return shown;
         }
-        List<String> asks = new ArrayList<>(preview.consent().asks());
-        ports.planner().preview(unseen).consent().asks().stream()
-                .filter(ask -> !preview.consent().asks().contains(ask))
-                .forEach(asks::add);
-        return preview.consent().asking(asks);
+        List<RequestedChange> requests =
+                new ArrayList<>(ports.planner().preview(unseen).consent().pending());
+        requests.removeAll(new HashSet<>(shown.pending()));
+        requests.addAll(shown.pending());
+        return shown.withPending(requests);
     }
 
     private Result result(Request request, World world, Preview preview, long base, List<Finding> findings) {

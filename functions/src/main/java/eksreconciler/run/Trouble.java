@@ -74,7 +74,10 @@ record Trouble(SortedSet<String> items) {
                         .filter(change -> !change.autoscaled())
                         .toList();
                 Attempts.repairedFields(step.action(), steady).forEach(field -> items.add(sort.item(step.id(), field)));
-            } else if (verdict instanceof Verdict.Parked || verdict instanceof Verdict.Held) {
+            }
+            if (verdict instanceof Verdict.Parked
+                    || verdict instanceof Verdict.Held
+                    || (verdict instanceof Verdict.Left && step.disruptive())) {
                 // A step that has yet to be tried has not shown that its resource's failure is over.
                 String failed = Sort.FAILED.prefix(step.id());
                 items.addAll(earlier.subSet(failed, failed + Character.MAX_VALUE));

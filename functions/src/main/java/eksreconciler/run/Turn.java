@@ -114,8 +114,8 @@ final class Turn {
 
     private Flow plan(Settler.Round round, Optional<Sight> sight) {
         Map<ResourceId, Optional<Live>> fresh = new TreeMap<>(round.readings());
-        return sight.flatMap(
-                        last -> new Glance(ports, ledger, last, fresh).plan(live -> world(live, last.catalog(), round)))
+        return sight.flatMap(last -> new Glance(ports, ledger, last, fresh)
+                        .plan(live -> ports.planner().review(world(live, last.catalog(), round))))
                 .map(planned -> act(planned.world(), planned.plan(), round, Map.of()))
                 .orElseGet(() -> planOnAFullRead(round, fresh));
     }
@@ -132,7 +132,8 @@ final class Turn {
             return finish(gone, Trouble.of(gone.findings()));
         }
         World world = Aliases.patched(
-                ports.planner(), world(live.get(), ports.catalogs().get(), round));
+                ports.planner(),
+                observer.reviewed(world(live.get(), ports.catalogs().get(), round), ledger, ledger::commitIfFull));
         if (!world.generation().equals(generation)) {
             ledger.put(Slot.SPEC, world.generation());
         }
@@ -141,6 +142,7 @@ final class Turn {
     }
 
     private Flow act(World world, Plan plan, Settler.Round round, Map<ResourceId, Optional<ResourceRecord>> upkeep) {
+        ledger.putIfChanged(Slot.CONSENT, world.consent());
         Map<ResourceId, ResourceRecord> lapsed = ledger.records();
         lapsed.keySet().retainAll(round.lapsed());
         upkeep.forEach((id, record) -> {
@@ -176,7 +178,8 @@ final class Turn {
     private Flow finish(Result result, String trouble) {
         if (result.outcome() == Outcome.CONVERGED || result.outcome() == Outcome.DRIFTED) {
             // What is still asked for turned out not to be needed, and must not excuse a repair of later drift.
-            ledger.put(Slot.CONSENT, ledger.consent().asking(List.of()).granting(Set.of()));
+            ledger.putIfChanged(
+                    Slot.CONSENT, ledger.consent().withPending(List.of()).granting(Set.of()));
         }
         ledger.get(Slot.LOOKING).ifPresent(any -> ledger.remove(Slot.LOOKING));
         ledger.put(Slot.LAST_RUN, new LastRun(Objects.requireNonNull(lease.holder()), now, result.fitted(), trouble));

@@ -91,7 +91,7 @@ public final class Watcher {
         }
         if (state.operations().isEmpty() && state.get(Slot.MARK).isEmpty()) {
             ports.telemetry().count(Telemetry.Metric.Looks);
-            Optional<Inspector.Look> look = new Inspector(ports).look(state, true);
+            Optional<Inspector.Look> look = lookAndRecord(ledger, state);
             String told = managed.get().told();
             if (!look.map(seen -> seen.callsForARun(told))
                     .orElseGet(
@@ -113,6 +113,25 @@ public final class Watcher {
         String name = name(ledger, sweep ? "sweep" : "event");
         Run run = new Run(name, true, sweep ? "the sweep" : "an event", null, ports.now());
         return start(ledger, new Lease(name, run, lease.stopped(), false), mark);
+    }
+
+    /** A request must end with whichever look sees its target, so that is stored even if no execution starts. */
+    private Optional<Inspector.Look> lookAndRecord(Ledger leased, Ledger state) {
+        state.fence(Slot.LEASE);
+        boolean stillFree = state.revision(Slot.LEASE).equals(leased.revision(Slot.LEASE));
+        Runnable between = stillFree ? state::commitIfFull : () -> {};
+        Optional<Inspector.Look> look = new Inspector(ports).look(state, true, between);
+        // This function may not delete items. The next run drops the records that nothing needs.
+        look.ifPresent(seen -> seen.plan().upkeep().values().stream()
+                .flatMap(Optional::stream)
+                .forEach(record -> {
+                    state.put(record);
+                    between.run();
+                }));
+        if (stillFree) {
+            state.commit();
+        }
+        return look;
     }
 
     private Response afterCrash(Ledger ledger, Lease lease, String holder, Cause cause, Mark mark) {

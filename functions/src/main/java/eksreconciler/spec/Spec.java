@@ -22,8 +22,11 @@ public record Spec(
         List<AddonSpec> addons,
         Policy policy,
         List<Approval> approve) {
-    /** The tag that marks what the reconciler owns, and so the one key that no spec may set. */
+    /** The tag that marks what the reconciler owns, which no spec may set. */
     public static final String OWNER_TAG_KEY = "eks-reconciler:owner";
+    /** The tag that holds a node group's name in the spec, which no spec may set either. */
+    @Internal
+    public static final String NAME_TAG_KEY = "eks-reconciler:name";
 
     public Spec {
         accessEntries = Json.listOrEmpty(accessEntries);

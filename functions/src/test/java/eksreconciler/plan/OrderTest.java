@@ -36,8 +36,9 @@ class OrderTest {
             configure cluster/prod    | nodegroup/b                  | ROLL                | false
             configure cluster/prod    | access/b                     | CREATE              | false
             authenticate cluster/prod | access/b                     | CREATE              | true
-            delete access/a           | access/b                     | CREATE              | true
-            disassociate access/a     | access/b                     | ASSOCIATE           | true
+            delete access/a           | access/b                     | running CREATE      | true
+            delete access/a           | access/b                     | CREATE              | false
+            disassociate access/a     | access/b                     | running ASSOCIATE   | true
             delete access/a           | access/b                     | DELETE              | false
             create access/a           | access/b                     | CREATE              | false
             disassociate access/a     | access/a                     | ASSOCIATE           | false

@@ -131,7 +131,9 @@ class OwnershipTest {
         Live group = eks.ours("nodegroup/a", "ACTIVE");
         eks.yaml = "policy: {rollWindow: {start: '" + opens + "', hours: 2}}";
         Step whole = step("configure nodegroup/a risky=1>2>" + risk + " harmless=1>2");
-        eks.consent = eks.consent.asking(asked ? Restraint.asks(whole) : List.of());
+        if (asked) {
+            eks.request(whole);
+        }
         Proposals out = new Proposals(eks.world());
         out.split(
                 group,

@@ -5,15 +5,14 @@ import static eksreconciler.plan.Sketch.GROUP;
 import static eksreconciler.plan.Sketch.shown;
 import static eksreconciler.plan.Sketch.step;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,23 +76,31 @@ class PreviewTest {
     }
 
     @Test
-    void aFulfilledStepUsesUpItsApprovalAndOneAsk() {
+    void aFulfilledStepUsesUpItsApprovalAndItsRequest() {
         eks.ours("nodegroup/a", "ACTIVE");
         Step shrink = step("configure nodegroup/a").needing(Optional.of(SHRINK));
         eks.ask(shrink);
-        eks.ask(shrink);
+        eks.ask(step("tag nodegroup/a t=1>2"));
         eks.grant(SHRINK);
         Approval used = eks.consent.approval(SHRINK);
         Intent intent = Intent.of(shrink, eks.world());
         assertThat(Restraint.asksBeyond(GROUP, intent, eks.consent)).isTrue();
+        assertThat(Restraint.asksBeyond(
+                        GROUP,
+                        intent,
+                        eks.consent.withPending(eks.consent.pending().subList(0, 1))))
+                .isFalse();
 
-        eks.consent = eks.consent.fulfilled(intent);
-        assertThat(eks.consent.asks()).hasSize(1);
-        assertThat(Restraint.asksBeyond(GROUP, intent, eks.consent)).isFalse();
+        eks.consent = eks.consent.fulfilled(GROUP, intent);
+        assertThat(eks.consent.pending()).extracting(RequestedChange::field).containsExactly("t");
         assertThat(eks.consent.granted()).isEmpty();
         assertThat(eks.asked("", used.toString()).approved(SHRINK)).isFalse();
 
-        Consent full = new Consent("", List.of(), Set.of(), Collections.nCopies(5000, "old"));
+        Consent full = new Consent(
+                "",
+                List.of(),
+                Set.of(),
+                IntStream.range(0, 5000).mapToObj(i -> "old" + i).toList());
         assertThat(full.spending(intent).spent()).hasSize(5000).endsWith(intent.approval());
     }
 
@@ -113,7 +120,7 @@ class PreviewTest {
     void aKindThatMakesNoProgressCannotHangAPreview() {
         Planner planner = new Planner(List.of((world, out) -> out.add(step("create nodegroup/a"))));
 
-        assertThatThrownBy(() -> planner.preview(eks.asked(""))).hasMessageContaining("makes no progress");
+        assertThat(Situation.codes(planner.preview(eks.asked("")).findings())).containsExactly("ERROR NO_PROGRESS");
     }
 
     @Test

@@ -6,17 +6,13 @@ import static eksreconciler.plan.Sketch.shown;
 import static eksreconciler.plan.Sketch.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Problem;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
-import eksreconciler.spec.KubernetesVersion;
-import eksreconciler.spec.ResourceId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,21 +29,25 @@ class RestraintTest {
             # step                            | a person saw                      | policy.drift | verdict
             tag nodegroup/a t=1>2             |                                   | repair       | Ready
             tag nodegroup/a t=1>2             |                                   | report       | Left DRIFT_LEFT
-            tag nodegroup/a t=1>2             | tag nodegroup/a                   | report       | Ready
-            tag nodegroup/a t=1>2             | tag nodegroup/b                   | report       | Left DRIFT_LEFT
+            tag nodegroup/a t=1>2             | tag nodegroup/a t=1>2             | report       | Ready
+            tag nodegroup/a t=1>2             | tag nodegroup/b t=1>2             | report       | Left DRIFT_LEFT
             create access/a GUARDED           |                                   | repair       | Left DRIFT_LEFT
             create access/a p=>1>GUARDED      | repair access/a                   | report       | Ready
             delete nodegroup/a DISRUPTIVE     | delete nodegroup/a                | repair       | Ready
             roll nodegroup/a v=1>2>DISRUPTIVE |                                   | repair       | Left DRIFT_LEFT
-            roll nodegroup/a v=1>2>DISRUPTIVE | roll nodegroup/a v=0>2>DISRUPTIVE | report       | Ready
+            roll nodegroup/a v=1>2>DISRUPTIVE | roll nodegroup/a v=1>2>DISRUPTIVE | report       | Ready
+            roll nodegroup/a v=1>2>DISRUPTIVE | roll nodegroup/a v=0>2>DISRUPTIVE | repair       | Left DRIFT_LEFT
             roll nodegroup/a v=1>2>DISRUPTIVE | roll nodegroup/a v=1>3>DISRUPTIVE | repair       | Left DRIFT_LEFT
-            roll nodegroup/a                  |                                   | report       | Ready
+            roll nodegroup/a                  |                                   | repair       | Left DRIFT_LEFT
+            roll nodegroup/a                  | roll nodegroup/a                  | report       | Ready
+            roll nodegroup/a v=1>2>DISRUPTIVE | roll nodegroup/a                  | repair       | Left DRIFT_LEFT
             clean-up nodegroup/a              |                                   | report       | Ready
             create access/a GUARDED           | clean-up access/a                 | repair       | Left DRIFT_LEFT
             """)
     void onlyHarmlessDriftIsRepairedUnasked(String text, String seen, String drift, String verdict) {
         eks.yaml = drift.equals("report") ? "policy: {drift: report}" : "";
-        eks.consent = eks.consent.asking(seen == null ? List.of() : Restraint.asks(step(seen)));
+        eks.ours("nodegroup/a", "ACTIVE");
+        Optional.ofNullable(seen).map(Sketch::step).ifPresent(eks::request);
         eks.proposed.add(step(text));
 
         assertThat(shown(eks.plan())).isEqualTo(verdict);
@@ -67,33 +67,14 @@ class RestraintTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SHRINK, Ready", "FORCE, Left DRIFT_LEFT"})
-    void anApprovalAsksForItsStepUnlessItOnlyForces(Approval.Verb verb, String verdict) {
+    @CsvSource({"SHRINK, true", "FORCE, false"})
+    void driftThatIsLeftOffersTheApprovalThatUndoingItTakes(Approval.Verb verb, boolean offered) {
         Need need = new Need(verb, GROUP, "arn", "Why.");
-        eks.grant(need);
         eks.proposed.add(step("configure nodegroup/a v=1>2>DISRUPTIVE").needing(Optional.of(need)));
 
-        assertThat(shown(eks.plan())).isEqualTo(verdict);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            # autoPatch | latest is pinned for | change             | asked
-            true        | nodegroup/a          | releaseVersion=1>2 | true
-            false       | nodegroup/a          | releaseVersion=1>2 | false
-            true        | nodegroup/b          | releaseVersion=1>2 | false
-            true        | nodegroup/a          | releaseVersion=1>3 | false
-            true        | nodegroup/a          | version=1>2        | false
-            """)
-    void autoPatchAsksForTheLatestReleaseAlone(boolean patch, String pinned, String change, boolean asked) {
-        eks.ours("nodegroup/a", "ACTIVE");
-        eks.yaml = "policy: {autoPatch: " + patch + ", rollWindow: {start: '08:00', hours: 4}}";
-        String key = Kind.pinKey(ResourceId.parse(pinned), Field.RELEASE, KubernetesVersion.of("1.32"));
-        World world = eks.world().with(new Generation(1, eks.world().spec(), Map.of(key, "2")));
-        Step roll = step("roll nodegroup/a " + change + ">DISRUPTIVE");
-
-        assertThat(Restraint.objection(roll, world).isEmpty()).isEqualTo(asked);
-        assertThat(Intent.of(roll, world).repairsDrift()).isEqualTo(!asked);
+        assertThat(shown(eks.plan())).isEqualTo("Left DRIFT_LEFT");
+        assertThat(eks.plan().findings().get(0).fix().contains("--approve " + eks.consent.approval(need)))
+                .isEqualTo(offered);
     }
 
     @ParameterizedTest
@@ -171,7 +152,8 @@ class RestraintTest {
         assertThat(shown(eks.plan())).isEqualTo("Blocked ROLL_FAILED");
         Finding failure = eks.plan().findings().get(0);
         assertThat(failure.message()).isEqualTo("The roll failed. " + code + ": Stuck. (ip-1)");
-        assertThat(failure.approval()).isEqualTo(force ? eks.consent.approval(Need.force(GROUP, group)) : null);
+        assertThat(failure.approval())
+                .isEqualTo(force ? eks.consent.approval(Need.force(GROUP, group, List.of())) : null);
         assertThat(eks.previewed().findings()).isEmpty();
         eks.consent = eks.previewed().consent();
         assertThat(shown(eks.plan())).isEqualTo("Ready");

@@ -89,7 +89,9 @@ public class Situation {
                         Map.of(),
                         null,
                         null,
-                        Attempts.NONE));
+                        resource.is(Live.CREATE_FAILED)
+                                ? Attempts.NONE.withFailedCreate(resource.arn())
+                                : Attempts.NONE));
         return resource;
     }
 

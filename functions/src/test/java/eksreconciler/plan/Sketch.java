@@ -80,8 +80,13 @@ final class Sketch extends Situation {
     /** Proposes a step that a person has seen in a plan. */
     void ask(Step step) {
         proposed.add(step);
-        consent = consent.asking(Stream.concat(consent.asks().stream(), Restraint.asks(step).stream())
-                .toList());
+        request(step);
+    }
+
+    void request(Step step) {
+        consent = consent.withPending(
+                Stream.concat(consent.pending().stream(), RequestedChange.of(step, world()).stream())
+                        .toList());
     }
 
     void grant(Need need) {

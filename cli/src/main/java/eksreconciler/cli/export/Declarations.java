@@ -1,5 +1,6 @@
 package eksreconciler.cli.export;
 
+import eksreconciler.spec.Spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.live.Field;
@@ -162,7 +163,7 @@ final class Declarations {
     private ObjectNode tagged() {
         Map<String, String> tags = fields.family(Field.TAGS);
         tags.keySet()
-                .removeIf(key -> key.equals(Field.OWNER_TAG_KEY)
+                .removeIf(key -> key.equals(Field.OWNER_TAG_KEY) || key.equals(Spec.NAME_TAG_KEY)
                         || BOOKKEEPING_TAG.matcher(key).matches());
         put("tags", tags);
         return node;

@@ -41,6 +41,7 @@ final class LastAdmin {
                 && (!world.owns(entry)
                         || world.spec().accessEntries().stream()
                                 .anyMatch(declared -> declared.id().equals(entry.id())
-                                        && Admins.includes(AccessPolicies.outcome(world, declared, entry))));
+                                        && Admins.includes(AccessPolicies.outcome(world, declared, entry))))
+                && !world.principalGone(entry.id());
     }
 }

@@ -1,12 +1,10 @@
 package eksreconciler.kind.access;
 
 import eksreconciler.plan.Action;
-import eksreconciler.plan.Landed;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
-import eksreconciler.plan.live.Admins;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Approval;
@@ -59,13 +57,9 @@ final class Migration {
     Step adopt(Live entry) {
         Step adopt = Ownership.adopt(world, entry);
         Need need = adoption(entry.id());
-        return granted(need) && madeForCreator(entry) ? adopt.needing(Optional.of(need)) : adopt;
-    }
-
-    /** The approval does not reach an entry that someone makes by hand once the hop is over. */
-    private boolean madeForCreator(Live entry) {
-        Landed hop = world.record(world.spec().id()).landed();
-        return Admins.includes(entry) && (hop == null || !entry.createdAt().isAfter(hop.at()));
+        return granted(need) && Ownership.madeForClusterCreator(world, entry)
+                ? adopt.needing(Optional.of(need))
+                : adopt;
     }
 
     private boolean granted(Need need) {

@@ -56,7 +56,7 @@ final class AddonCheck {
         if (move.filter(change -> change.from() == null).isPresent()) {
             creation();
         }
-        if (move.filter(change -> change.from() != null && change.risk() == Risk.DISRUPTIVE)
+        if (move.filter(change -> change.from() != null && change.risk() != Risk.NONE)
                 .isPresent()) {
             findings.accept(Finding.warning(
                             "ADDON_DOWNGRADE",

@@ -1,11 +1,10 @@
 package eksreconciler.kind.addon;
 
-import eksreconciler.plan.Action;
 import eksreconciler.plan.Attempts;
 import eksreconciler.plan.Kind;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
-import eksreconciler.plan.Step;
+import eksreconciler.plan.Risk;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
@@ -13,7 +12,6 @@ import eksreconciler.plan.live.Problem;
 import eksreconciler.spec.AddonSpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceKind;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -22,7 +20,6 @@ import software.amazon.awssdk.services.eks.model.DeleteAddonRequest;
 
 /** Add-ons: what each one needs next. */
 public final class AddonKind implements Kind {
-    private static final String PRESERVE = "preserve";
 
     @Override
     public Map<String, String> resolve(World world) {
@@ -48,18 +45,19 @@ public final class AddonKind implements Kind {
                 out,
                 ResourceKind.ADDON,
                 live -> delete(world, live),
-                (live, step) -> step.checking(findings -> findings.accept(
-                        preserves(world, live)
-                                ? Finding.note(
-                                        "ADDON_PRESERVED",
-                                        live.id(),
-                                        "EKS stops managing it, and its software keeps running in the cluster.",
-                                        "To remove the software too, first apply it with preserve: false.")
-                                : Finding.warning(
-                                        "ADDON_REMOVED",
-                                        live.id(),
-                                        "Its software and its pod identity associations are removed from the cluster.",
-                                        "To keep them, first apply it with preserve: true."))));
+                (live, step) -> step.with(preserves(world, live) ? Risk.GUARDED : Risk.DISRUPTIVE)
+                        .checking(findings -> findings.accept(
+                                preserves(world, live)
+                                        ? Finding.note(
+                                                "ADDON_PRESERVED",
+                                                live.id(),
+                                                "EKS stops managing it, and its software keeps running in the cluster.",
+                                                "To remove the software too, first apply it with preserve: false.")
+                                        : Finding.warning(
+                                                "ADDON_REMOVED",
+                                                live.id(),
+                                                "Its software and its pod identity associations are removed from the cluster.",
+                                                "To keep them, first apply it with preserve: true."))));
     }
 
     private static void warnOfGuardDuty(Live live, Consumer<Finding> findings) {
@@ -74,7 +72,7 @@ public final class AddonKind implements Kind {
     }
 
     private static void tend(World world, Proposals out, AddonSpec addon, Live live) {
-        out.remember(live, Boolean.FALSE.equals(addon.preserve()) ? Map.of(PRESERVE, "false") : Map.of());
+        out.remember(live, LastSeenAddon.memo(addon, live));
         Attempts.Deferral refusal = world.record(live.id()).attempts().deferral();
         boolean unrepairable = (refusal != null && refusal.problem().code().equals(Attempts.Deferral.NOT_REPAIRABLE))
                 || live.is(Live.DELETE_FAILED);
@@ -82,7 +80,7 @@ public final class AddonKind implements Kind {
                 && live.fields().has(Field.NAMESPACE)
                 && !addon.namespaceConfig().namespace().equals(live.fields().get(Field.NAMESPACE));
         if (Ownership.stillborn(world, live) && (unrepairable || moved)) {
-            out.add(Step.of(live.id(), live.id(), Action.CLEAN_UP, delete(world, live), List.of()));
+            out.add(Ownership.cleanUp(world, live, delete(world, live)));
             return;
         }
         String redo = "Take the add-on out of the spec and approve its delete, then add it again.";
@@ -115,6 +113,6 @@ public final class AddonKind implements Kind {
     /** What a failed create leaves may be the self-managed copy that the cluster runs on. */
     private static boolean preserves(World world, Live live) {
         return Ownership.stillborn(world, live)
-                || !world.record(live.id()).memo().containsKey(PRESERVE);
+                || LastSeenAddon.preserved(world.record(live.id()).memo());
     }
 }

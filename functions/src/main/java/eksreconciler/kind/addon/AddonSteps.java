@@ -55,8 +55,7 @@ final class AddonSteps {
                                         : addon.namespaceConfig().namespace())
                         .build(),
                 Fields.NONE));
-        // Putting a deleted add-on back is ordinary repair, unless that would restore a pod identity.
-        changes.replaceAll(change -> change.field().startsWith(Field.POD_IDENTITIES) ? change : change.with(Risk.NONE));
+
         Fields after = Change.apply(changes, Fields.NONE);
         CreateAddonRequest.Builder request = CreateAddonRequest.builder()
                 .clusterName(world.cluster())
@@ -72,6 +71,7 @@ final class AddonSteps {
             request.namespaceConfig(config -> config.namespace(after.get(Field.NAMESPACE)));
         }
         out.add(Step.of(id, id, Action.CREATE, request.build(), changes)
+                .with(LastSeenAddon.comesBackWhole(world.record(id).memo(), after) ? Risk.NONE : Risk.GUARDED)
                 .checking(findings -> new AddonCheck(world, addon, findings).step(changes, after)));
     }
 
@@ -124,7 +124,7 @@ final class AddonSteps {
         for (Change change : Change.toward(
                 Fields.builder().put(Field.VERSION, version.orElse(null)).build(), live)) {
             boolean lower = Versions.compare(version.orElseThrow(), live.text(Field.VERSION)) < 0;
-            changes.add(lower ? change.with(Risk.DISRUPTIVE) : change);
+            changes.add(lower ? change.with(Risk.GUARDED) : change);
         }
         List<Change> values = configurationDiff(addon.configurationValues(), live);
         if (lastStop

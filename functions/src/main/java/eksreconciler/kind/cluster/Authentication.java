@@ -4,16 +4,19 @@ import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.Proposals;
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Admins;
 import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.Text;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +27,9 @@ import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 /** The authentication mode, which moves one way and one hop at a time. */
 final class Authentication {
     private static final List<String> MODES = List.of("CONFIG_MAP", "API_AND_CONFIG_MAP", "API");
+
+    /** Each role is one call to IAM, so only those that a finding lists are looked up. */
+    private static final int MOST_LISTED = 50;
 
     private Authentication() {}
 
@@ -58,32 +64,64 @@ final class Authentication {
         out.add(next.equals("API") ? last(world, hop) : hop);
     }
 
+    /** Of the entries that the approved plan said would keep access, those that are gone or whose role is. */
+    static List<ResourceId> lostAccess(RequestedChange hop, World world) {
+        List<ResourceId> lookedUp = hop.dependsOn().stream().limit(MOST_LISTED).toList();
+        return hop.dependsOn().stream()
+                .filter(entry -> world.settled(entry) && world.settled(hop.target()))
+                .filter(entry -> world.live().find(entry).isEmpty()
+                        ? world.consent().pending(entry).isEmpty()
+                        : lookedUp.contains(entry) && world.principalGone(entry))
+                .toList();
+    }
+
     /** We cannot read aws-auth, so a person must confirm that the entries cover everyone in it who matters. */
     private static Step last(World world, Step hop) {
         Set<ResourceId> declared = world.spec().declared();
-        SortedSet<String> remaining = new TreeSet<>();
-        world.spec().accessEntries().forEach(entry -> remaining.add(entry.principalArn()));
-        world.live().all(ResourceKind.ACCESS).stream()
+        List<Live> entries = world.live().all(ResourceKind.ACCESS).stream()
                 .filter(entry -> !world.owns(entry) || declared.contains(entry.id()))
-                .forEach(entry -> remaining.add(entry.id().name()));
-        String why =
-                "API mode turns off the aws-auth ConfigMap for good, and whoever is only in it loses access. These keep access: "
-                        + (remaining.isEmpty() ? "nobody that is declared" : Text.some(remaining, 50))
-                        + ". So do the roles of managed node groups and Fargate profiles.";
+                .toList();
+        SortedSet<ResourceId> remaining = new TreeSet<>();
+        world.spec().accessEntries().forEach(entry -> remaining.add(entry.id()));
+        entries.forEach(entry -> remaining.add(entry.id()));
+        remaining.stream()
+                .limit(MOST_LISTED)
+                .filter(world::principalGone)
+                .toList()
+                .forEach(remaining::remove);
+        List<ResourceId> lost = world.consent().pending(hop.target()).stream()
+                .flatMap(request -> lostAccess(request, world).stream())
+                .toList();
+        String why = (lost.isEmpty()
+                        ? ""
+                        : "Since this was approved, these entries or their roles were deleted: " + names(lost) + ". ")
+                + "API mode turns off the aws-auth ConfigMap for good, and whoever is only in it loses access. These keep access: "
+                + (remaining.isEmpty() ? "nobody that is declared" : names(remaining))
+                + ". So do the roles of managed node groups and Fargate profiles.";
+        // The entries of node roles come and go with their groups.
+        List<ResourceId> people = entries.stream()
+                .filter(entry -> entry.fields().text(Field.TYPE).equals("STANDARD") && remaining.contains(entry.id()))
+                .map(Live::id)
+                .toList();
         Need need = new Need(
                 Approval.Verb.DISABLE_AWS_AUTH,
                 hop.id(),
                 Need.identity(world.live().cluster()),
                 why);
-        return hop.needing(Optional.of(need)).checking(findings -> {
-            if (world.live().all(ResourceKind.ACCESS).stream().noneMatch(Admins::includes)) {
+        return hop.needing(Optional.of(need)).dependingOn(people).checking(findings -> {
+            if (world.live().all(ResourceKind.ACCESS).stream()
+                    .noneMatch(entry -> Admins.includes(entry) && !world.principalGone(entry.id()))) {
                 findings.accept(Finding.error(
                                 "NO_CLUSTER_ADMIN",
                                 hop.id(),
                                 "In API mode, nobody would be able to administer the cluster.",
-                                "Add an access entry with AmazonEKSClusterAdminPolicy and the scope cluster.")
+                                "Add an access entry for a role that exists, with AmazonEKSClusterAdminPolicy and the scope cluster.")
                         .at(Field.AUTHENTICATION_MODE));
             }
         });
+    }
+
+    private static String names(Collection<ResourceId> entries) {
+        return Text.some(entries.stream().map(ResourceId::name).toList(), MOST_LISTED);
     }
 }

@@ -4,6 +4,7 @@ import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Kind;
 import eksreconciler.plan.Proposals;
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
@@ -44,6 +45,12 @@ public final class ClusterKind implements Kind {
         }
         Authentication.propose(world, out);
         Upgrade.propose(world, out);
+    }
+
+    @Override
+    public boolean approvalHolds(RequestedChange request, World world) {
+        return request.action() != Action.AUTHENTICATE
+                || Authentication.lostAccess(request, world).isEmpty();
     }
 
     /** A type that is merely left out stays as it is, so each one to turn off is named. */

@@ -95,7 +95,7 @@ final class Upgrade {
                         id,
                         Action.UPGRADE,
                         request,
-                        List.of(new Change(Field.VERSION, from.toString(), to.toString(), Risk.GUARDED)))
+                        List.of(new Change(Field.VERSION, from.toString(), to.toString(), Risk.DISRUPTIVE)))
                 .needing(force)
                 .checking(readiness::check);
     }

@@ -4,6 +4,7 @@ import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.Proposals;
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
@@ -17,8 +18,11 @@ import eksreconciler.spec.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 
 /** The changes that UpdateNodegroupConfig makes: sizes, labels, taints, and the update, repair and warm pool blocks. */
@@ -37,15 +41,53 @@ final class Configuration {
         sizes = new Sizes(world, group, fields);
     }
 
+    /** An approved shrink may remove a quarter more nodes than its plan showed, as an autoscaler keeps moving. */
+    static boolean shrinkHolds(RequestedChange request, World world) {
+        Integer shown = request.nodes();
+        if (!Field.MAX_SIZE.equals(request.field())
+                || shown == null
+                || !world.mayDisrupt()
+                || !world.settled(request.target())) {
+            return true;
+        }
+        int now = world.live()
+                .find(request.target())
+                .map(live -> live.fields().number(Field.DESIRED_SIZE))
+                .orElse(0);
+        return now - Integer.parseInt(Objects.requireNonNull(request.to())) <= shown + (shown + 3) / 4;
+    }
+
     void propose(Proposals out) {
-        List<Change> changes = new ArrayList<>(sizes.changes(out::add));
+        out.split(live, Action.CONFIGURE, changes(out, out::add), this::step);
+    }
+
+    /** Proposes only some of the changes, and finds no fault with the rest. */
+    void repair(Proposals out, Predicate<Change> which) {
+        out.split(
+                live,
+                Action.CONFIGURE,
+                changes(out, finding -> {}).stream().filter(which).toList(),
+                this::step);
+    }
+
+    private List<Change> changes(Proposals out, Consumer<Finding> findings) {
+        List<Change> changes = new ArrayList<>(sizes.changes(findings));
         changes.addAll(out.diffShared(live, Field.LABELS, group.labels()));
         for (Change taint : out.diffShared(live, Field.TAINTS, Declared.taints(group))) {
             boolean evicts = taint.to() != null && taint.field().endsWith(":NO_EXECUTE");
             changes.add(evicts ? taint.with(Risk.DISRUPTIVE) : taint);
         }
         changes.addAll(blocks());
-        out.split(live, Action.CONFIGURE, changes, this::step);
+        return changes;
+    }
+
+    /** Raises desiredSize, as far as maxSize allows. */
+    Optional<Step> growTo(int nodes) {
+        int size = Math.min(nodes, fields.number(Field.MAX_SIZE));
+        return size <= fields.number(Field.DESIRED_SIZE)
+                ? Optional.empty()
+                : Optional.of(step(List.of(new Change(
+                        Field.DESIRED_SIZE, fields.get(Field.DESIRED_SIZE), Integer.toString(size), Risk.NONE))));
     }
 
     /** A limit's count goes when its percentage comes, and the other way round. An empty list equals none. */
@@ -54,7 +96,20 @@ final class Configuration {
         Fields kept = Shapes.withoutRivals(fields, declared);
         return Change.within("", declared, fields, field -> !kept.has(field)).stream()
                 .filter(change -> change.from() != null || !"[]".equals(change.to()))
+                .map(change -> mayEndInstances(change) ? change.with(Risk.GUARDED) : change)
                 .toList();
+    }
+
+    /** Node repair replaces nodes, and any change to a warm pool but a larger size can end its instances. */
+    private static boolean mayEndInstances(Change change) {
+        if (change.field().startsWith(Field.REPAIR_CONFIG)) {
+            return !(change.field().equals(Field.REPAIR_CONFIG + "enabled") && "false".equals(change.to()));
+        }
+        String from = String.valueOf(change.from());
+        String to = String.valueOf(change.to());
+        boolean larger = from.matches("\\d+") && to.matches("\\d+") && Long.parseLong(to) > Long.parseLong(from);
+        boolean turnedOn = change.field().endsWith(".enabled") && to.equals("true");
+        return change.field().startsWith(Field.WARM_POOL_CONFIG) && !larger && !turnedOn;
     }
 
     private Step step(List<Change> part) {
@@ -62,6 +117,8 @@ final class Configuration {
         Fields after = Change.apply(changes, fields);
         Step step = Step.of(group.id(), live.id(), Action.CONFIGURE, request(changes, after), changes)
                 .implying(Surge.noting(fields).build())
+                .heldBy(Optional.of("waits for minSize to be lowered")
+                        .filter(any -> after.number(Field.MIN_SIZE) > after.number(Field.MAX_SIZE)))
                 .checking(findings -> {
                     LimitCheck.check(group, after, findings);
                     if (Change.touch(changes, Field.WARM_POOL_CONFIG)) {
@@ -74,7 +131,12 @@ final class Configuration {
             return step;
         }
         String why = "Going from " + from + " to " + Text.count(to, "node") + " removes " + (from - to)
-                + ", and EKS does not honour disruption budgets when it scales in.";
+                + ", and EKS does not honour disruption budgets when it scales in."
+                + world.consent().pending(live.id()).stream()
+                        .filter(request -> !shrinkHolds(request, world))
+                        .findFirst()
+                        .map(request -> " The plan that was approved removed only " + request.nodes() + ".")
+                        .orElse("");
         Step scaleIn = step.affecting(from - to, from - to);
         boolean declared = part.stream().anyMatch(Change::autoscaled);
         return declared

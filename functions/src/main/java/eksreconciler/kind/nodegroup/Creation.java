@@ -2,6 +2,7 @@ package eksreconciler.kind.nodegroup;
 
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Change;
+import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
@@ -39,7 +40,17 @@ final class Creation {
         images = new Images(world, group);
     }
 
-    Step step(ResourceId target, Optional<Live> old) {
+    /** A group that was there before comes back as it was. If that is not known, bringing it back takes a person. */
+    Step create() {
+        Optional<Live> lastSeen = LastSeenGroup.of(world, group.id());
+        return step(Action.CREATE, group.id(), lastSeen).with(lastSeen.isPresent() ? Risk.NONE : Risk.GUARDED);
+    }
+
+    Step successor(ResourceId name, Live old) {
+        return step(Action.REPLACE, name, Optional.of(old)).with(Risk.GUARDED);
+    }
+
+    private Step step(Action action, ResourceId target, Optional<Live> old) {
         Fields declared = declared(old);
         Fields base =
                 old.map(live -> Omitted.inherited(world, group, live)).orElseGet(() -> Omitted.fallbacks(world, group));
@@ -64,17 +75,22 @@ final class Creation {
             fields.remove(Field.VERSION);
         }
         Fields sent = sized(fields, merged, old);
-        // Only the request carries the order. Types that the spec declares go before these.
-        Fields ordered = sent.toBuilder()
+        // Only the request carries the name tag and the order. Types that the spec declares go before these.
+        Fields ordered = Change.apply(
+                        Ownership.nameTag(group.id(), sent).stream().toList(), sent)
+                .toBuilder()
                 .put(Field.INSTANCE_TYPES, sent.has(Field.INSTANCE_TYPES) ? base.get(Field.INSTANCE_TYPE_ORDER) : null)
                 .build();
         return Step.of(
                         group.id(),
                         target,
-                        old.isPresent() ? Action.REPLACE : Action.CREATE,
+                        action,
                         CreateRequest.of(world, group, target, ordered),
-                        changes(sent, old))
-                .implying(implied(custom).family("", sent.values()).build())
+                        changes(action, sent, old))
+                .implying(implied(custom)
+                        .family("", sent.values())
+                        .put(Field.SPEC_NAME, ordered.get(Field.SPEC_NAME))
+                        .build())
                 .checking(findings -> new Preflight(world, group, findings).creation(sent, custom))
                 .checking(findings -> warnOfEarlyAmi(custom, findings));
     }
@@ -90,13 +106,17 @@ final class Creation {
     }
 
     /** The keys that a step changes become ours, so those that others set on the old group are carried over unlisted. */
-    private List<Change> changes(Fields sent, Optional<Live> old) {
+    private List<Change> changes(Action action, Fields sent, Optional<Live> old) {
         Fields before = old.map(Live::fields).orElse(Fields.NONE);
         Set<String> ours =
                 old.<Set<String>>map(live -> world.record(live.id()).keys()).orElse(Set.of());
         return sent.values().entrySet().stream()
                 .map(field -> new Change(field.getKey(), before.get(field.getKey()), field.getValue(), Risk.NONE))
-                .filter(change -> !Objects.equals(change.from(), change.to()) || ours.contains(change.field()))
+                .filter(change -> !Objects.equals(change.from(), change.to())
+                        || ours.contains(change.field())
+                        || (action == Action.CREATE && !Field.shared(change.field())))
+                .map(change ->
+                        action == Action.CREATE ? new Change(change.field(), null, change.to(), Risk.NONE) : change)
                 .toList();
     }
 

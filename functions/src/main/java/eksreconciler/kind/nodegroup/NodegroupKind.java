@@ -1,8 +1,12 @@
 package eksreconciler.kind.nodegroup;
 
+import eksreconciler.plan.Change;
 import eksreconciler.plan.Kind;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
+import eksreconciler.plan.RequestedChange;
+import eksreconciler.plan.Risk;
+import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Finding;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -30,7 +35,10 @@ public final class NodegroupKind implements Kind {
         for (NodegroupSpec group : world.spec().nodegroups()) {
             Optional<Live> live = owned.getOrDefault(group.id(), List.of()).stream()
                     .findFirst()
-                    .or(() -> world.live().find(group.id()));
+                    .or(() -> Adoption.steps(world, group, false).stream()
+                            .findFirst()
+                            .flatMap(step -> world.live().find(step.target())))
+                    .or(() -> LastSeenGroup.of(world, group.id()));
             pins.putAll(new Images(world, group).resolve(live));
         }
         return pins;
@@ -45,7 +53,17 @@ public final class NodegroupKind implements Kind {
         Removal.dropUndeclared(world, out);
     }
 
+    @Override
+    public boolean approvalHolds(RequestedChange request, World world) {
+        return Configuration.shrinkHolds(request, world);
+    }
+
     private static void propose(World world, Proposals out, NodegroupSpec group, List<Live> ours) {
+        List<Step> adoptions = Adoption.steps(world, group, !ours.isEmpty());
+        if (!adoptions.isEmpty()) {
+            adoptions.forEach(out::add);
+            return;
+        }
         Optional<Live> stillborn =
                 ours.stream().filter(live -> Ownership.stillborn(world, live)).findFirst();
         List<Live> alive =
@@ -56,32 +74,46 @@ public final class NodegroupKind implements Kind {
                 .findFirst();
         stillborn.ifPresent(live -> out.add(Removal.cleanUp(world, live)));
         if (current.isPresent()) {
+            out.remember(current.get(), LastSeenGroup.settings(current.get()).values());
             Ownership.retag(world, out, current.get(), group.tags());
             new Configuration(world, group, current.get()).propose(out);
             new Roll(world, group, current.get()).propose(out);
             alive.stream()
                     .filter(live -> !live.equals(current.get()))
-                    .forEach(old -> out.add(Removal.retire(world, group.id(), old, current.get())));
+                    .forEach(old -> Removal.retire(world, out, group, old, current.get()));
         } else if (stillborn.isEmpty() && !alive.isEmpty()) {
+            if (alive.size() == 1 && !alive.get(0).failed()) {
+                repairUntilReplaced(world, out, group, alive.get(0));
+            }
             out.add(Replacement.step(world, out, group, alive));
         } else if (stillborn.isEmpty()) {
-            createOrAdopt(world, out, group);
+            create(world, out, group);
         }
     }
 
-    private static void createOrAdopt(World world, Proposals out, NodegroupSpec group) {
+    /** The spec's new values are meant for the successor. The old group only gets back what it had, and the spec still says. */
+    private static void repairUntilReplaced(World world, Proposals out, NodegroupSpec group, Live old) {
+        Map<String, String> had = world.record(old.id()).memo();
+        if (had.isEmpty()) {
+            out.remember(old, LastSeenGroup.settings(old).values());
+        }
+        Predicate<Change> restores = change ->
+                change.risk() == Risk.NONE && change.to() != null && change.to().equals(had.get(change.field()));
+        Ownership.retag(world, out, old, group.tags(), restores);
+        new Configuration(world, group, old).repair(out, restores);
+    }
+
+    private static void create(World world, Proposals out, NodegroupSpec group) {
         Optional<Live> namesake = world.live().find(group.id());
         if (namesake.isEmpty()) {
-            out.add(new Creation(world, group, out).step(group.id(), Optional.empty()));
-        } else if (world.owns(namesake.get())) {
+            out.add(new Creation(world, group, out).create());
+        } else {
             out.add(Finding.error(
                     "NAME_TAKEN",
                     group.id(),
                     "That is the name in EKS of " + world.nameOf(namesake.get()) + ".",
                     "Keep calling it " + world.nameOf(namesake.get()).name()
                             + " in the spec, or choose another name."));
-        } else {
-            out.add(Ownership.adopt(world, namesake.get()));
         }
     }
 

@@ -14,7 +14,7 @@ final class Omitted {
 
     /** A successor is like the old group, less the keys that we set there and now declare anew. */
     static Fields inherited(World world, NodegroupSpec group, Live old) {
-        Fields.Builder fields = old.fields().toBuilder().remove(Field.OWNER);
+        Fields.Builder fields = LastSeenGroup.settings(old).toBuilder();
         Map<String, Boolean> managed = Map.of(
                 Field.LABELS,
                 group.labels() != null,
@@ -27,8 +27,9 @@ final class Omitted {
                 .forEach(fields::remove);
         Fields template = Declared.immutable(group);
         if (Stream.of(Field.TEMPLATE_ID, Field.TEMPLATE_NAME)
-                .anyMatch(field -> template.has(field)
-                        && !template.text(field).equals(old.fields().get(field)))) {
+                        .anyMatch(field -> template.has(field)
+                                && !template.text(field).equals(old.fields().get(field)))
+                || Replacement.templateMadeAgain(world, group, old).isPresent()) {
             fields.remove(Field.TEMPLATE_ID).remove(Field.TEMPLATE_NAME).remove(Field.TEMPLATE_VERSION);
         }
         if (old.customAmi()) {

@@ -8,14 +8,19 @@ import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
+import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
+import eksreconciler.spec.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 
 /** The three ways in which a node group goes: dropped from the spec, retired, or cleaned up after a failed create. */
@@ -28,25 +33,88 @@ final class Removal {
                 out,
                 ResourceKind.NODEGROUP,
                 live -> delete(world, live),
-                (live, step) -> removal(world, live, step).heldBy(unhealthyNewcomer(world, live)));
+                (live, step) -> afterNewGroups(world, live, removal(world, live, step)));
     }
 
     static Step cleanUp(World world, Live live) {
-        return Step.of(world.nameOf(live), live.id(), Action.CLEAN_UP, delete(world, live), List.of());
+        Step step = Ownership.cleanUp(world, live, delete(world, live));
+        // Some nodes of a group that we adopted may have joined and be in use.
+        return step.need().isEmpty() ? step : removal(world, live, step).implying(LastSeenGroup.settings(live));
     }
 
-    static Step retire(World world, ResourceId id, Live old, Live current) {
+    /** Deletes an old group once its successor is healthy and as large, which may take growing that first. */
+    static void retire(World world, Proposals out, NodegroupSpec group, Live old, Live current) {
         String why = current.id().name() + " takes the place of " + old.id().name()
                 + ", which stays until it is retired. Drain it first if you can.";
-        return removal(world, old, Step.of(id, old.id(), Action.RETIRE, delete(world, old), List.of()))
-                .with(Risk.DISRUPTIVE)
-                .needing(Optional.of(new Need(Approval.Verb.RETIRE, id, old.arn(), why)))
-                .heldBy(Optional.of(current).filter(live -> !live.healthy()).map(Removal::untilHealthy));
+        Need need = new Need(Approval.Verb.RETIRE, group.id(), old.arn(), why);
+        Optional<String> hold =
+                Optional.of(current).filter(live -> !live.healthy()).map(Removal::untilHealthy);
+        int needed = nodesNeeded(world, group, old, current);
+        // Growing it any earlier would only be undone by the autoscaler.
+        if (hold.isEmpty()
+                && world.approved(need)
+                && world.mayDisrupt()
+                && current.fields().number(Field.DESIRED_SIZE) < needed) {
+            new Configuration(world, group, current).growTo(needed).ifPresent(out::add);
+            hold = Optional.of("waits for " + current.id() + " to have " + Text.count(needed, "node"));
+        }
+        out.add(removal(world, old, Step.of(group.id(), old.id(), Action.RETIRE, delete(world, old), List.of()))
+                .needing(Optional.of(need))
+                .heldBy(hold));
+    }
+
+    /** The old group's size, as far as the spec lets the successor have it. A delete that failed has ended its nodes. */
+    private static int nodesNeeded(World world, NodegroupSpec group, Live old, Live current) {
+        Fields declared = Declared.sizes(group);
+        String limit = Boolean.TRUE.equals(group.manageDesiredSize()) && declared.has(Field.DESIRED_SIZE)
+                ? Field.DESIRED_SIZE
+                : Field.MAX_SIZE;
+        return old.is(Live.DELETE_FAILED)
+                ? 0
+                : Math.min(
+                        Surge.without(world, group, old).number(Field.DESIRED_SIZE),
+                        (declared.has(limit) ? declared : current.fields()).number(limit));
+    }
+
+    /** The groups that were to be created with a delete may be where its workloads go, however much later it starts. */
+    private static Step afterNewGroups(World world, Live leaving, Step delete) {
+        List<ResourceId> created = Stream.concat(
+                        world.consent().pending(leaving.id()).stream().flatMap(request -> request.dependsOn().stream()),
+                        world.assumed().stream()
+                                .filter(step -> step.action() == Action.CREATE || step.action() == Action.REPLACE)
+                                .map(Step::id))
+                .filter(id -> id.is(ResourceKind.NODEGROUP)
+                        && world.spec().nodegroup(id.name()).isPresent())
+                .distinct()
+                .toList();
+        return delete.dependingOn(created)
+                .heldBy(created.stream()
+                        .flatMap(id -> cannotTakeOver(world, id).stream())
+                        .findFirst()
+                        .or(() -> unhealthyNewcomer(world, leaving)));
+    }
+
+    private static Optional<String> cannotTakeOver(World world, ResourceId id) {
+        Optional<Live> newest = world.owned(ResourceKind.NODEGROUP).stream()
+                .filter(live -> world.nameOf(live).equals(id))
+                .max(Comparator.comparing(Live::createdAt));
+        if (newest.isEmpty()) {
+            return Optional.of("waits for " + id + ", which was to take over from it and does not exist");
+        }
+        Fields declared = Declared.sizes(world.spec().nodegroup(id.name()).orElseThrow());
+        boolean meantToBeEmpty =
+                "0".equals(declared.get(declared.has(Field.DESIRED_SIZE) ? Field.DESIRED_SIZE : Field.MIN_SIZE));
+        if (newest.get().fields().number(Field.DESIRED_SIZE) == 0 && !meantToBeEmpty) {
+            return Optional.of("waits for " + id + " to have nodes, or to be declared with a desiredSize of 0");
+        }
+        return newest.filter(live -> !live.healthy()).map(Removal::untilHealthy);
     }
 
     private static Step removal(World world, Live live, Step step) {
         int nodes = live.fields().number(Field.DESIRED_SIZE);
-        return step.affecting(nodes, nodes).checking(findings -> warn(world, step.id(), live, findings));
+        return step.with(Risk.DISRUPTIVE)
+                .affecting(nodes, nodes)
+                .checking(findings -> warn(world, step.id(), live, findings));
     }
 
     /** A group that was made after this one may be where its workloads are meant to go. */

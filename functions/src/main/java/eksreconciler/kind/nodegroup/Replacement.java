@@ -37,7 +37,28 @@ final class Replacement {
                             template -> world.catalog().launchTemplate(template).value())
                     .ifPresent(template -> actual.put(Field.INSTANCE_TYPES, template.instanceType()));
         }
-        return Change.toward(Declared.immutable(group), actual.build());
+        List<Change> causes = Change.toward(Declared.immutable(group), actual.build());
+        templateMadeAgain(world, group, live).ifPresent(causes::add);
+        return causes;
+    }
+
+    /** A group holds its template by id, so it cannot use one that was deleted and made again under the same name. */
+    static Optional<Change> templateMadeAgain(World world, NodegroupSpec group, Live live) {
+        String id = live.fields().get(Field.TEMPLATE_ID);
+        return Optional.ofNullable(group.launchTemplate())
+                .filter(declared -> id != null
+                        && declared.id() == null
+                        && live.fields().text(Field.TEMPLATE_NAME).equals(declared.name()))
+                .flatMap(declared -> world.catalog()
+                        .launchTemplate(new NodegroupSpec.Template(null, declared.name(), null))
+                        .value())
+                .filter(template -> !template.id().equals(id))
+                .map(template -> new Change(Field.TEMPLATE_ID, id, template.id(), Risk.NONE));
+    }
+
+    static boolean namesSuccessor(String name, String specName) {
+        String stem = stem(specName) + "-";
+        return name.startsWith(stem) && name.substring(stem.length()).matches("[0-9a-f]{" + SUFFIX + "}");
     }
 
     /** {@code ours} are the groups that stand for this name, oldest first; none of them matches the spec. */
@@ -45,11 +66,11 @@ final class Replacement {
         Live old = predecessor(ours);
         Fields immutable = Declared.immutable(group);
         String subject = old.arn() + " " + immutable.values();
-        String stem = group.name().substring(0, Math.min(group.name().length(), LONGEST_NAME - SUFFIX - 1));
+
         ResourceId successor = IntStream.iterate(0, round -> round + 1)
                 .mapToObj(round -> new ResourceId(
                         ResourceKind.NODEGROUP,
-                        stem + "-" + Digest.of(subject, round).substring(0, SUFFIX)))
+                        stem(group.name()) + "-" + Digest.of(subject, round).substring(0, SUFFIX)))
                 .filter(name -> world.live().find(name).isEmpty())
                 .findFirst()
                 .orElseThrow();
@@ -64,10 +85,13 @@ final class Replacement {
         boolean again =
                 world.record(successor).attempts().setback(Action.CREATE).isPresent() && !world.approved(need);
         return new Creation(world, group, out)
-                .step(successor, Optional.of(old))
-                .with(Risk.GUARDED)
+                .successor(successor, old)
                 .needing(again ? Optional.empty() : Optional.of(need))
                 .checking(findings -> smaller(group, old).ifPresent(findings));
+    }
+
+    private static String stem(String specName) {
+        return specName.substring(0, Math.min(specName.length(), LONGEST_NAME - SUFFIX - 1));
     }
 
     private static Optional<Finding> smaller(NodegroupSpec group, Live old) {

@@ -133,7 +133,8 @@ final class Roll {
         Fields after = Change.apply(changes, Surge.without(world, group, live));
         boolean newestRelease =
                 !target.equals(current) && release(target, finding -> {}).isEmpty();
-        Optional<Need> force = Optional.of(Need.force(group.id(), live)).filter(world::approved);
+        Optional<Need> force =
+                Optional.of(Need.force(group.id(), live, changes)).filter(world::approved);
         UpdateNodegroupVersionRequest request = UpdateNodegroupVersionRequest.builder()
                 .clusterName(world.cluster())
                 .nodegroupName(live.id().name())
@@ -145,16 +146,30 @@ final class Roll {
         return Step.of(group.id(), live.id(), Action.ROLL, request, changes)
                 .implying(Surge.noting(after)
                         .put(Field.VERSION, live.customAmi() ? cluster : null)
-                        .put(Field.RELEASE, newestRelease ? "(newest)" : null)
+                        .put(Field.RELEASE, newestRelease ? Field.NEWEST_RELEASE : null)
                         .build())
                 .needing(force)
                 .affecting(after.number(Field.DESIRED_SIZE), atATime(after))
                 .checking(findings -> RollCheck.check(world, group, live, after, findings))
+                .checking(findings -> warnOfEmptyCanary(after, findings))
                 .checking(findings -> force.ifPresent(need -> findings.accept(Finding.warning(
                         "FORCED_ROLL",
                         group.id(),
                         "Pods that a disruption budget protects are deleted after 15 minutes.",
                         "Leave the force approval out to honour budgets."))));
+    }
+
+    private void warnOfEmptyCanary(Fields after, Consumer<Finding> findings) {
+        if (after.number(Field.DESIRED_SIZE) == 0
+                && world.spec().nodegroups().stream()
+                        .anyMatch(follower ->
+                                Json.listOrEmpty(follower.rollAfter()).contains(group.name()))) {
+            findings.accept(Finding.warning(
+                    "EMPTY_CANARY",
+                    group.id(),
+                    "Other groups roll after this one, but it has no nodes, so its roll tests nothing.",
+                    "Give it a minSize of at least 1."));
+        }
     }
 
     private static int atATime(Fields fields) {

@@ -39,7 +39,9 @@ final class Sizes {
             if (!change.autoscaled()
                     || Boolean.TRUE.equals(group.manageDesiredSize())
                     || (!lower && raiseAsked(change))) {
-                changes.add(lower ? change.with(Risk.DISRUPTIVE) : change);
+                boolean removesNodes = declared.number(change.field()) < live.number(Field.DESIRED_SIZE)
+                        && !change.field().equals(Field.MIN_SIZE);
+                changes.add(lower ? change.with(removesNodes ? Risk.DISRUPTIVE : Risk.GUARDED) : change);
             } else if (!declared.text(Field.DESIRED_SIZE).equals(previous.text(Field.DESIRED_SIZE))) {
                 findings.accept(kept(change));
             }

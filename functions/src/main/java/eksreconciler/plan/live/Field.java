@@ -1,5 +1,6 @@
 package eksreconciler.plan.live;
 
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.Spec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,10 @@ public final class Field {
     public static final String OWNER_TAG_KEY = Spec.OWNER_TAG_KEY;
 
     public static final String OWNER = TAGS + OWNER_TAG_KEY;
+
+    /** A node group's name in the spec, by which a successor is known without the table. */
+    @Internal
+    public static final String SPEC_NAME = TAGS + Spec.NAME_TAG_KEY;
 
     public static final String AUTHENTICATION_MODE = "authenticationMode";
     public static final String LOGGING = "logging.";
@@ -36,6 +41,10 @@ public final class Field {
     public static final String TEMPLATE_NAME = "launchTemplate.name";
     public static final String TEMPLATE_VERSION = "launchTemplate.version";
     public static final String RELEASE = "releaseVersion";
+    /** In a preview, the release that EKS will pick for a roll that names none. */
+    @Internal
+    public static final String NEWEST_RELEASE = "(newest)";
+
     public static final String MIN_SIZE = "scalingConfig.minSize";
     public static final String MAX_SIZE = "scalingConfig.maxSize";
     public static final String DESIRED_SIZE = "scalingConfig.desiredSize";
@@ -79,7 +88,7 @@ public final class Field {
 
     /** Whether the field is one key of a family that others write to as well. */
     public static boolean shared(String field) {
-        return SHARED.stream().anyMatch(field::startsWith) && !field.equals(OWNER);
+        return SHARED.stream().anyMatch(field::startsWith) && !field.equals(OWNER) && !field.equals(SPEC_NAME);
     }
 
     public static String scope(String type, @Nullable List<String> namespaces) {

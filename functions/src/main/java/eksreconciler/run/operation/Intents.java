@@ -53,7 +53,7 @@ public final class Intents {
             Operation.Origin origin = new Operation.Origin(
                     world.stance().run(),
                     world.generation().number(),
-                    world.consent().round(),
+                    world.consent().round(step.target(), step.action()),
                     intent.repairsDrift() ? actors.get(step.target()) : null);
             Optional<Operation> same = Optional.ofNullable(lapsed.get(step.target()))
                     .map(ResourceRecord::operation)

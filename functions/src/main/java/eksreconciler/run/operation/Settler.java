@@ -17,6 +17,7 @@ import eksreconciler.run.state.HistoryEntry;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
 import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,7 +99,11 @@ public final class Settler {
             Operation joined =
                     Restraint.asksBeyond(record.declaredAs(), open.operation().intent(), ledger.consent())
                             ? open.operation()
-                            : open.operation().joinedBy(ledger.consent().round());
+                            : open.operation()
+                                    .joinedBy(ledger.consent()
+                                            .round(
+                                                    record.id(),
+                                                    open.operation().intent().action()));
             if (!joined.equals(record.operation())) {
                 ledger.put(record.with(joined));
             }
@@ -121,8 +126,9 @@ public final class Settler {
                     reference(operation),
                     intent.call().deletes(),
                     intent.call().creates() ? List.of() : intent.changes());
-            ledger.put(record.succeeded(intent, success.arn(), now).with(landed));
-            ledger.put(Slot.CONSENT, ledger.consent().fulfilled(intent));
+            ResourceRecord after = record.succeeded(intent, success.arn(), now).with(landed);
+            ledger.put(after.with(withOwnUpdate(after.attempts(), record, operation)));
+            ledger.putIfChanged(Slot.CONSENT, ledger.consent().fulfilled(record.id(), intent));
             close(record, operation, List.of());
         } else if (state instanceof Poll.Failed failure) {
             fail(record, failure);
@@ -160,7 +166,13 @@ public final class Settler {
                 .map(arn ->
                         record.touched(intent, arn).with(new Landed(run, now, reference(operation), false, List.of())))
                 .orElseGet(() -> record.with((Operation) null));
-        ledger.put(after.with(record.attempts().failed(setback(record, operation, diagnosis), midway)));
+        Attempts attempts = record.attempts().failed(setback(record, operation, diagnosis), midway);
+        if (reached) {
+            attempts = intent.call().creates()
+                    ? attempts.withFailedCreate(failure.arn().get())
+                    : withOwnUpdate(attempts, record, operation);
+        }
+        ledger.put(after.with(attempts));
         if (reached && intent.forced()) {
             ledger.put(Slot.CONSENT, ledger.consent().spending(intent));
         }
@@ -170,6 +182,20 @@ public final class Settler {
     private void endRefresh(ResourceRecord record, Operation operation, List<Problem> problems) {
         ledger.put(InsightsRefresh.ended(record, operation.intent(), run, now, problems));
         close(record, operation, problems);
+    }
+
+    /** We know how our own update of a group ended, and a roll makes all before it history. */
+    private static Attempts withOwnUpdate(Attempts attempts, ResourceRecord record, Operation operation) {
+        String id = operation.start() == null ? null : operation.start().reference();
+        if (id == null
+                || !record.id().is(ResourceKind.NODEGROUP)
+                || !operation.intent().call().startsUpdate()) {
+            return attempts;
+        }
+        return attempts.withUpdatesRead(List.of(id))
+                .withUpdatesRead(operation.known().stream()
+                        .filter(earlier -> operation.intent().action() == Action.ROLL && !earlier.startsWith("arn:"))
+                        .toList());
     }
 
     private Setback setback(ResourceRecord record, Operation operation, Failures.Diagnosis diagnosis) {

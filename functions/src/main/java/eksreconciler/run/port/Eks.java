@@ -18,7 +18,17 @@ import org.jspecify.annotations.Nullable;
 /** EKS, as far as the reconciler needs it. Reads throw {@link ReadDenied} or the transport's own exception. */
 public interface Eks {
     /** EKS's record of an update. {@code parameters} are by their type, such as ReleaseVersion. */
-    record Update(String id, String type, String status, Map<String, String> parameters, List<Problem> errors) {}
+    record Update(
+            String id,
+            String type,
+            String status,
+            Map<String, String> parameters,
+            List<Problem> errors,
+            @Internal Instant createdAt) {
+        public Update(String id, String type, String status, Map<String, String> parameters, List<Problem> errors) {
+            this(id, type, status, parameters, errors, Instant.EPOCH);
+        }
+    }
 
     /**
      * The last refresh of a cluster's insights that anyone asked for.

@@ -1,6 +1,8 @@
 package eksreconciler.run.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Text;
 import java.nio.charset.StandardCharsets;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param summary one line for people
  * @param continuedIn the ARN of the execution that has the work now, after a hand-over
+ * @param requests in a status, what people asked for that is not done yet
  */
 public record Result(
         Outcome outcome,
@@ -25,7 +28,10 @@ public record Result(
         List<Finding> findings,
         List<ResourceView> resources,
         boolean truncated,
-        @Nullable String continuedIn) {
+        @Nullable String continuedIn,
+
+        @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<RequestView> requests) {
     /** Leaves room for the escaping that SNS's message structure adds, within its 256 KiB. */
     private static final int MOST_BYTES = 100_000;
 
@@ -36,6 +42,32 @@ public record Result(
                 .distinct()
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList();
+        requests = Json.listOrEmpty(requests);
+    }
+
+    public Result(
+            Outcome outcome,
+            @Nullable String cluster,
+            @Nullable Long generation,
+            @Nullable String planId,
+            String summary,
+            List<StepView> steps,
+            List<Finding> findings,
+            List<ResourceView> resources,
+            boolean truncated,
+            @Nullable String continuedIn) {
+        this(
+                outcome,
+                cluster,
+                generation,
+                planId,
+                summary,
+                steps,
+                findings,
+                resources,
+                truncated,
+                continuedIn,
+                List.of());
     }
 
     public static Result of(Outcome outcome, @Nullable String cluster, String summary, List<Finding> findings) {
@@ -63,7 +95,33 @@ public record Result(
 
     public Result continuingIn(String executionArn) {
         return new Result(
-                outcome, cluster, generation, planId, summary, steps, findings, resources, truncated, executionArn);
+                outcome,
+                cluster,
+                generation,
+                planId,
+                summary,
+                steps,
+                findings,
+                resources,
+                truncated,
+                executionArn,
+                requests);
+    }
+
+    @Internal
+    public Result withRequests(List<RequestView> pending) {
+        return new Result(
+                outcome,
+                cluster,
+                generation,
+                planId,
+                summary,
+                steps,
+                findings,
+                resources,
+                truncated,
+                continuedIn,
+                pending);
     }
 
     public Result adding(List<Finding> more) {
@@ -77,7 +135,8 @@ public record Result(
                 Stream.concat(findings.stream(), more.stream()).toList(),
                 resources,
                 truncated,
-                continuedIn);
+                continuedIn,
+                requests);
     }
 
     /** Small enough for a state's output, an item and a notification. Errors are the last to go. */
@@ -106,7 +165,8 @@ public record Result(
                             .limit(limit)
                             .toList(),
                     true,
-                    continuedIn);
+                    continuedIn,
+                    requests.stream().limit(limit).toList());
         }
         return fitted;
     }

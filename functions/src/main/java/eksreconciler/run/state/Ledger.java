@@ -5,6 +5,7 @@ import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
 import eksreconciler.run.port.Table;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
 import java.time.Duration;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * condition that nothing which they replace has changed since it was read.
  */
 public final class Ledger {
-    public static final int FORMAT = 1;
+    /** The newest format that this release reads. */
+    public static final int FORMAT = 2;
     /** No cluster's name starts with '#'. */
     private static final String FLEET = "#fleet";
 
@@ -166,6 +168,13 @@ public final class Ledger {
         stage(slot, value, null);
     }
 
+    @Internal
+    public <T> void putIfChanged(Slot<T> slot, T value) {
+        if (!get(slot).equals(Optional.of(value))) {
+            put(slot, value);
+        }
+    }
+
     public <T> void putExpiring(Slot<T> slot, T value, Instant now) {
         stage(slot, value, now.plus(HISTORY_KEPT));
     }
@@ -186,13 +195,13 @@ public final class Ledger {
 
     public void joinFleet() {
         if (table.get(FLEET, cluster).isEmpty()) {
-            staged.put(FLEET, new Table.Put(FLEET, new Table.Item(cluster, FORMAT, tokens.get(), "{}", null), null));
+            staged.put(FLEET, new Table.Put(FLEET, new Table.Item(cluster, 1, tokens.get(), "{}", null), null));
         }
     }
 
     /**
      * Removes every item but the proofs of accepted requests, which expire and keep a late Accept from storing its request
-     * again. What makes the cluster managed goes last and together, so a crash leaves it resumable.
+     * again, and the spent approvals, which must not work after a new adoption. What makes the cluster managed goes last and together, so a crash leaves it resumable.
      */
     public void erase() {
         stageErasure();
@@ -217,7 +226,11 @@ public final class Ledger {
             remove(key);
             commitIfFull();
         });
+        List<String> spent = consent().withPending(List.of()).spent();
         items.stream().map(Table.Item::key).filter(last).forEach(this::remove);
+        if (!spent.isEmpty()) {
+            put(Slot.CONSENT, new Consent("", List.of(), Set.of(), spent));
+        }
         table.get(FLEET, cluster)
                 .ifPresent(item -> staged.put(FLEET, new Table.Delete(FLEET, cluster, item.revision())));
     }
@@ -251,7 +264,7 @@ public final class Ledger {
                 slot.key(),
                 new Table.Put(
                         cluster,
-                        new Table.Item(slot.key(), FORMAT, tokens.get(), Json.write(value), expires),
+                        new Table.Item(slot.key(), Formats.of(value), tokens.get(), Json.write(value), expires),
                         read(slot.key())));
         values.put(slot.key(), Optional.of(value));
     }

@@ -31,11 +31,11 @@ final class TagRules {
                         field,
                         "Only AWS may set the tag " + Quoted.of(key) + ".",
                         "Remove it. Tags that start with aws: are left alone.");
-            } else if (key.equals(Spec.OWNER_TAG_KEY)) {
+            } else if (key.equals(Spec.OWNER_TAG_KEY) || key.equals(Spec.NAME_TAG_KEY)) {
                 report.error(
                         "RESERVED_TAG",
                         field,
-                        "The tag " + Spec.OWNER_TAG_KEY + " marks what this tool owns.",
+                        "The tag " + key + " marks what this tool owns.",
                         "Remove it. It is set for you.");
             } else if (key.isEmpty() || length(key) > 128 || length(value) > 256) {
                 report.error(

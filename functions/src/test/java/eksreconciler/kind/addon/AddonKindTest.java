@@ -156,12 +156,6 @@ class AddonKindTest {
     }
 
     @Test
-    void aDeletedAddonWithoutPodIdentitiesIsPutBackUnasked() {
-        assertThat(verdicts(Situation.next(eks.unattended(spec("serviceAccountRoleArn: IAM/pods")))))
-                .isEqualTo("create addon/csi: Ready");
-    }
-
-    @Test
     void aStrangerIsAdoptedOnlyWithApproval() {
         eks.stranger("addon/csi", "ACTIVE version=" + OLD);
 

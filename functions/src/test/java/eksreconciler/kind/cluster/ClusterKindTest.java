@@ -62,6 +62,7 @@ class ClusterKindTest {
     void itMovesOnlyForwardAndOneHopACall(String live, String declared, String hops, String finding) {
         eks.stranger("cluster/prod", live);
         eks.stranger("access/" + IAM + "admin", ADMIN);
+        roleExists("admin");
         Preview preview = eks.preview(or(declared));
 
         assertThat(preview.steps().stream()
@@ -80,6 +81,8 @@ class ClusterKindTest {
                 .isEqualTo("ERROR NO_CLUSTER_ADMIN");
 
         eks.stranger("access/" + IAM + "stranger", ADMIN);
+        eks.stranger("access/" + IAM + "deleted", ADMIN);
+        Stream.of("stranger", "planned", "dropped").forEach(this::roleExists);
         eks.ours("access/" + IAM + "dropped", "ACTIVE");
         Preview preview = eks.preview("authenticationMode: API\naccessEntries: [{principalArn: " + IAM + "planned}]");
         assertThat(preview.findings())
@@ -87,7 +90,7 @@ class ClusterKindTest {
                 .first()
                 .satisfies(each -> assertThat(each.message())
                         .contains("role/stranger", "role/planned")
-                        .doesNotContain("role/dropped"));
+                        .doesNotContain("role/dropped", "role/deleted"));
     }
 
     @Test
@@ -190,5 +193,9 @@ class ClusterKindTest {
                 List.of(
                         new Catalog.AddonRelease("v1", Set.of(live), Set.of()),
                         new Catalog.AddonRelease("v2", Set.of(live, live.next()), Set.of())));
+    }
+
+    private void roleExists(String name) {
+        eks.offers.roles.put(IAM + name, new Catalog.Role(IAM + name, ""));
     }
 }

@@ -68,12 +68,14 @@ class ConfigurationTest extends Groups {
     @CsvSource(delimiter = '|', textBlock = """
             # spec                                  | disruptive
             scalingConfig: {minSize: 3}             | false
-            scalingConfig: {minSize: 1}             | true
+            scalingConfig: {minSize: 1}             | false
+            scalingConfig: {maxSize: 9}             | false
+            scalingConfig: {maxSize: 2}             | true
             taints: [{key: k, effect: NO_SCHEDULE}] | false
             taints: [{key: k, effect: NO_EXECUTE}]  | true
             taints: []                              | false
             """)
-    void loweringABoundOrEvictingPodsIsDisruptive(String spec, boolean disruptive) {
+    void onlyRemovingNodesOrEvictingPodsIsDisruptive(String spec, boolean disruptive) {
         group("a", "taints.gone:NO_EXECUTE=", "taints.gone:NO_EXECUTE");
 
         assertThat(only(propose(spec)).disruptive()).isEqualTo(disruptive);

@@ -63,7 +63,7 @@ class ReplacementTest extends Groups {
             custom                                | launchTemplate: {name: other}                            | ami/release/version | version=1.32
             labels.ours=x labels.theirs=x         |                                                          | labels              | labels.ours=x labels.theirs=x
             labels.ours=x labels.theirs=x         | labels: {}                                               | labels              | labels.theirs=x
-            tags.ours=x                           | tags: {}                                                 | tags                | tags.eks-reconciler:owner=us
+            tags.ours=x                           | tags: {}                                                 | tags                | tags.eks-reconciler:name=a tags.eks-reconciler:owner=us
             taints.ours:NO_SCHEDULE=              | taints: []                                               | taints              |
             """)
     void aSuccessorInheritsWhatTheSpecLeavesOpen(String shown, String spec, String fields, String sent) {

@@ -1,0 +1,87 @@
+package eksreconciler.plan;
+
+import eksreconciler.plan.live.Live;
+import eksreconciler.spec.ResourceId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Compares the pending requests with a reading of EKS. A request ends when its target value is seen, whoever made the
+ * change. It is void when a third value is seen, or when its resource is gone: what is left is then ordinary drift.
+ */
+final class RequestReview {
+    private final World world;
+
+    private RequestReview(World world) {
+        this.world = world;
+    }
+
+    static List<RequestedChange> stillPending(World world) {
+        RequestReview review = new RequestReview(world);
+        return grouped(world.consent().pending().stream(), RequestedChange::target)
+                .flatMap(requests -> review.ofResource(requests.get(0).target(), requests).stream())
+                .toList();
+    }
+
+    private List<RequestedChange> ofResource(ResourceId target, List<RequestedChange> requests) {
+        if (!world.settled(target)) {
+            return requests;
+        }
+        Optional<Live> found = world.live().find(target);
+        boolean toBeCreated = requests.stream().anyMatch(request -> request.isFor(Action.CREATE));
+        if (found.isEmpty()) {
+            return requests.stream()
+                    .filter(request -> toBeCreated && request.arn() == null)
+                    .toList();
+        }
+        Live live = found.get();
+        if (toBeCreated && live.failed()) {
+            return requests.stream()
+                    .filter(request -> request.arn() == null || live.arn().equals(request.arn()))
+                    .toList();
+        }
+        boolean creatorEntry = Ownership.madeForClusterCreator(world, live)
+                && requests.stream().anyMatch(request -> request.isFor(Action.CREATE) && request.approval() != null);
+        List<RequestedChange> bound = requests.stream()
+                .map(request -> request.arn() == null && (world.owns(live) || creatorEntry)
+                        ? request.withArn(live.arn())
+                        : request)
+                .filter(request -> live.arn().equals(request.arn()))
+                .map(request ->
+                        creatorEntry && request.isFor(Action.CREATE) ? request.forWholeResource(Action.ADOPT) : request)
+                .toList();
+        return Stream.concat(
+                        bound.stream().filter(request -> request.field() == null && !done(request.action(), live)),
+                        grouped(bound.stream().filter(request -> request.field() != null), RequestedChange::field)
+                                .flatMap(ofField -> ofField(ofField, live).stream()))
+                .toList();
+    }
+
+    private List<RequestedChange> ofField(List<RequestedChange> requests, Live live) {
+        RequestedChange last = requests.get(requests.size() - 1);
+        String seen = live.fields().get(Objects.requireNonNull(last.field()));
+        if (!last.doneAt(seen)) {
+            return RequestedChange.after(requests, seen);
+        }
+        // After an update that failed midway, EKS can show the right value while nodes or pods still run another.
+        boolean mayFailMidway = last.action() == Action.ROLL || last.action() == Action.UPDATE;
+        return mayFailMidway && !done(last.action(), live) ? List.of(last.forWholeResource(last.action())) : List.of();
+    }
+
+    private boolean done(Action action, Live live) {
+        if (action == Action.ROLL || action == Action.UPDATE) {
+            return !live.failed() && !world.record(live.id()).attempts().partial();
+        }
+        return action.creates() || (action == Action.ADOPT && world.owns(live));
+    }
+
+    private static Stream<List<RequestedChange>> grouped(
+            Stream<RequestedChange> requests, Function<RequestedChange, ?> key) {
+        return requests.collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList())).values().stream();
+    }
+}
