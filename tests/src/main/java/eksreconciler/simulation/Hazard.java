@@ -26,17 +26,34 @@ enum Hazard {
     CONSOLE_EDITS,
     FOREIGN_UPDATES,
     /** Blocked rolls, failed creates, updates and deletes. */
-    FAILING_OPERATIONS;
+    FAILING_OPERATIONS,
+    /** Changes by hand to exactly what the last apply is to change. */
+    RESPONDERS,
+    /** Specs with a roll window that opens or closes in mid-run, and with autoPatch. AWS publishes AMIs. */
+    WINDOWS,
+    /** The cluster is given back, and the next apply adopts it again. */
+    FORGETTING,
+    /** A request waits for hours behind a window, a pause or a retry, and then days pass. */
+    LONG_WAITS;
 
     /** Whether it is one act, which can be aimed at a moment. */
     boolean sudden() {
-        return this == SWEEPS || this == TWO_PEOPLE || this == STOPS || this == PAUSES || this == CONSOLE_EDITS;
+        return this == SWEEPS || this == TWO_PEOPLE || this == STOPS || this == PAUSES || this == CONSOLE_EDITS || this == RESPONDERS;
+    }
+
+    private int percent() {
+        return switch (this) {
+            case CRASHES, STALLS -> 70;
+            case OUTAGES, FORGETTING -> 15;
+            case RESPONDERS, WINDOWS -> 20;
+            default -> 40;
+        };
     }
 
     static Set<Hazard> randomSubset(Random random) {
         Set<Hazard> subset = EnumSet.noneOf(Hazard.class);
         for (Hazard hazard : values()) {
-            if (random.nextInt(100) < (hazard == CRASHES || hazard == STALLS ? 70 : hazard == OUTAGES ? 15 : 40)) {
+            if (random.nextInt(100) < hazard.percent()) {
                 subset.add(hazard);
             }
         }

@@ -1,5 +1,6 @@
 package eksreconciler.simulation;
 
+import eksreconciler.simulation.oracle.Timeline;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.Reality;
@@ -23,8 +24,11 @@ final class Outsiders {
     private final Dice dice;
     private final Trace trace;
     private final Meddling meddling;
+    private final Timeline timeline;
+    private int releases;
 
-    Outsiders(Simulator eks, Dice dice, Trace trace, Meddling meddling) {
+    Outsiders(Simulator eks, Dice dice, Trace trace, Meddling meddling, Timeline timeline) {
+ this.timeline = timeline;
         this.eks = eks;
         this.dice = dice;
         this.trace = trace;
@@ -42,6 +46,15 @@ final class Outsiders {
                     eks.autoscale(Wish.NAME, group.nodegroupName(), size);
                     meddling.autoscaled();
                 });
+        timeline.update();
+    }
+
+    void publishRelease() {
+        String version = eks.truth().cluster(Wish.NAME).orElseThrow().version();
+        String release = version + ".5-" + (20251101 + releases++);
+        trace.note(() -> "AWS publishes " + release);
+        eks.publishRelease("AL2023_x86_64_STANDARD", version, release);
+        meddling.published(release);
     }
 
     void foreignUpdate() {
@@ -61,7 +74,7 @@ final class Outsiders {
     }
 
     void failSomething() {
-        String group = dice.pick("a*", "b*");
+        String group = dice.pick("a*", "b*", "*");
         int choice = dice.below(7);
         trace.note(() -> "EKS is set to fail, in way " + choice + ", for " + group);
         switch (choice) {
@@ -126,7 +139,7 @@ final class Outsiders {
         }
     }
 
-    private void create(EksClient console, String resource) {
+    void create(EksClient console, String resource) {
         String name = Wish.name(resource);
         switch (Wish.kind(resource)) {
             case "nodegroup" ->
@@ -189,7 +202,7 @@ final class Outsiders {
         }
     }
 
-    private void meddle(String resource, Runnable edit) {
+    void meddle(String resource, Runnable edit) {
         meddling.touched(resource);
         try {
             edit.run();

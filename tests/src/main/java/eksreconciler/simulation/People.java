@@ -1,5 +1,6 @@
 package eksreconciler.simulation;
 
+import java.util.stream.Stream;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Oracle;
@@ -19,24 +20,42 @@ final class People {
     private final Trace trace;
     private final Oracle oracle;
     private final Edits edits;
+ private final Responder responder;
     private Wish shown = new Wish(new TreeMap<>());
 
-    People(Stack stack, Dice dice, Trace trace, Oracle oracle) {
+    People(Stack stack, Dice dice, Trace trace, Oracle oracle, Edits edits, Responder responder) {
         this.stack = stack;
         this.dice = dice;
         this.trace = trace;
         this.oracle = oracle;
-        edits = new Edits(dice);
+        this.edits = edits;
+ this.responder = responder;
     }
 
     /** Forgets an approval now and then, so some requests are rejected and some replacements wait. */
     void applyAnEdit() {
         Wish wish = edits.next();
-        apply(wish, approvals(wish, 0.85), dice.chance(0.07));
+        responder.hearsOf(wish);
+        apply(wish, withForce(approvals(wish, 0.85)), dice.chance(0.07));
+    }
+
+    void applyARiskyEdit(boolean rolls) {
+        Wish wish = edits.nextRisky(rolls);
+        responder.hearsOf(wish);
+        apply(wish, withForce(approvals(wish, 0.97)), false);
+    }
+
+    /** It is as if a spec with nothing in it came with every release approved. */
+    void forget() {
+        Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", "forget"));
+        Wish nothing = new Wish(new TreeMap<>(Map.of(Wish.CLUSTER, new TreeMap<>())));
+        List<String> releases = resources().stream().map(resource -> "release:" + resource).toList();
+        oracle.requests.made(execution.name(), new Requests.Asked(Optional.of(nothing), releases, false));
+        trace.note(() -> execution.name() + " asks to forget");
     }
 
     void reconcile() {
-        List<String> approvals = approvals(edits.current(), 0.5);
+        List<String> approvals = withForce(approvals(edits.current(), 0.5));
         start(
                 Map.of("cluster", Wish.NAME, "approve", approvals),
                 new Requests.Asked(Optional.empty(), approvals, false));
@@ -65,7 +84,9 @@ final class People {
         }
     }
 
-    Wish lastWish() {
+    /** It has no window to wait for. */
+ Wish lastWish() {
+ edits.dropWindow();
         return dice.chance(0.2) ? edits.next() : edits.current();
     }
 
@@ -78,7 +99,7 @@ final class People {
     /** Each approval that the spec could need, with this probability. */
     List<String> approvals(Wish wish, double probability) {
         List<String> approvals = new ArrayList<>();
-        for (String resource : Edits.RESOURCES) {
+        for (String resource : resources()) {
             List<String> verbs = !wish.resources().containsKey(resource)
                     ? List.of(dice.chance(0.7) ? "delete" : "release")
                     : Wish.kind(resource).equals("nodegroup")
@@ -88,7 +109,21 @@ final class People {
                     .filter(verb -> dice.chance(probability))
                     .forEach(verb -> approvals.add(verb + ":" + resource));
         }
+        if ("API".equals(wish.fields(Wish.CLUSTER).get("authenticationMode")) && dice.chance(probability)) {
+            approvals.add("disable-aws-auth:" + Wish.CLUSTER);
+        }
         return approvals;
+    }
+
+    private List<String> withForce(List<String> approvals) {
+        Edits.GROUPS.stream().filter(any -> dice.chance(0.2)).forEach(group -> approvals.add("force:" + group));
+        return approvals;
+    }
+
+    private List<String> resources() {
+        return edits.current().resources().containsKey(Edits.ADMIN)
+                ? Stream.concat(Edits.RESOURCES.stream(), Stream.of(Edits.ADMIN)).toList()
+                : Edits.RESOURCES;
     }
 
     private Execution start(Map<String, Object> input, Requests.Asked asked) {

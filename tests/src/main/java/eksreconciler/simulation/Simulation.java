@@ -1,5 +1,7 @@
 package eksreconciler.simulation;
 
+import java.time.Instant;
+import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Intent;
 import eksreconciler.run.result.Outcome;
@@ -46,6 +48,9 @@ public final class Simulation {
     private final Oracle oracle;
     private final People people;
     private final Outsiders outsiders;
+ private final Timeline timeline;
+ private final Edits edits;
+ private final Responder responder;
 
     private Simulation(long seed, boolean traced) {
         this.seed = seed;
@@ -59,9 +64,12 @@ public final class Simulation {
         arrange(stack.simulator);
         chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
         chaos.start();
-        oracle = new Oracle(stack, trace);
-        people = new People(stack, dice, trace, oracle);
-        outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling);
+        timeline = new Timeline(stack, hazards.contains(Hazard.STALE_READS) ? Chaos.LONGEST_READ_LAG : Duration.ZERO, quirks.contains(Quirk.NEW_VALUES_SHOW_DURING_UPDATE));
+        oracle = new Oracle(stack, timeline, trace);
+        edits = new Edits(dice);
+        outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling, timeline);
+        responder = new Responder(stack.simulator, dice, outsiders);
+        people = new People(stack, dice, trace, oracle, edits, responder);
     }
 
     /** A trace costs time and changes nothing else. */
@@ -73,6 +81,9 @@ public final class Simulation {
         Optional<Violation> violation = Optional.empty();
         try {
             storm();
+            if (hazards.contains(Hazard.LONG_WAITS)) {
+                new LongWait(stack, dice, edits, people, this::strike).run();
+            }
             calm();
             lastApply();
             if (dice.chance(0.05)) {
@@ -109,11 +120,15 @@ public final class Simulation {
     /** Everything is scheduled first, so that it also happens while a task stands still. */
     private void storm() {
         Duration length = Duration.ZERO;
-        for (int applies = 2 + dice.below(3); applies > 0; applies--) {
+        if (hazards.contains(Hazard.WINDOWS)) {
+            // The storm starts at 09:00, so the window opens or closes in the midst of it.
+            edits.keepToWindow(dice.pick("08:01", "08:03", "09:01"));
+        }
+        for (int applies = hazards.contains(Hazard.LONG_WAITS) ? 1 + dice.below(2) : 2 + dice.below(3); applies > 0; applies--) {
             stack.scheduler.after(length, people::applyAnEdit);
 
             for (Hazard hazard : hazards) {
-                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.SWEEPS ? 3 : 2);
+                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.RESPONDERS || hazard == Hazard.SWEEPS ? 3 : 2);
                         times > 0;
                         times--) {
                     stack.scheduler.after(
@@ -161,7 +176,10 @@ public final class Simulation {
             case CONSOLE_EDITS -> outsiders.consoleEdit();
             case FOREIGN_UPDATES -> outsiders.foreignUpdate();
             case FAILING_OPERATIONS -> outsiders.failSomething();
-            default -> {}
+            case RESPONDERS -> responder.act();
+ case WINDOWS -> outsiders.publishRelease();
+ case FORGETTING -> people.forget();
+ default -> {}
         }
     }
 
@@ -172,15 +190,17 @@ public final class Simulation {
         stack.simulator.clearFaults();
         stack.scheduler.runFor(MemoryQueue.VISIBILITY.plusMinutes(1));
         rest();
+        Instant now = stack.scheduler.instant();
+        oracle.wish().ifPresent(wish -> stack.scheduler.runFor(Duration.between(now, wish.opening(now))));
         sweep();
         oracle.atRest(Collections.disjoint(
-                struck, EnumSet.of(Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.FAILING_OPERATIONS)));
+                struck, EnumSet.of(Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.RESPONDERS, Hazard.FAILING_OPERATIONS)));
     }
 
     /** Whatever came before, an apply with every approval does what its preview says, and another does nothing. */
     private void lastApply() {
         stack.simulator.setReadLag(Duration.ZERO);
-        if (hazards.contains(Hazard.PAUSES)) {
+        if (hazards.contains(Hazard.PAUSES) || hazards.contains(Hazard.LONG_WAITS)) {
             finish(people.act("resume"));
         }
         Wish wish = people.lastWish();
@@ -192,7 +212,8 @@ public final class Simulation {
                         && (!wish.resources().containsKey(thing.resource())
                                 || thing.status().endsWith("FAILED")))
                 .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
-        // So would one that is released.
+        timeline.update();
+ // So would one that is released.
         List<String> approvals = people.approvals(wish, 1).stream()
                 .map(approval -> approval.replace("release:nodegroup", "delete:nodegroup"))
                 .toList();

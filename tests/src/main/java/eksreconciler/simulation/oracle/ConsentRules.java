@@ -19,12 +19,15 @@ import java.util.stream.Stream;
 
 /** What may be touched, deleted, adopted or disrupted. Ownership is worked out from the calls that EKS took. */
 final class ConsentRules implements Witness.Rules {
-    private static final String OWNER_TAG = "eks-reconciler:owner";
+    static final String OWNER_TAG = "eks-reconciler:owner";
 
     /** How things stood when a send was stored, which is the last moment at which it could have been withheld. */
     private record Standing(List<Requests.Accepted> generation, Set<String> done) {}
 
-    private final Stack stack;
+    private final Timeline timeline;
+    private final Knowledge knowledge;
+    private final ShownRules shown;
+    private final CapacityRules capacity;
     private final Requests requests;
     private final Meddling meddling;
     private final OperationRules operations;
@@ -37,15 +40,18 @@ final class ConsentRules implements Witness.Rules {
     private Set<String> done = Set.of();
     private Reality before = new Reality(List.of());
 
-    ConsentRules(Stack stack, Witness witness, Requests requests, Meddling meddling, OperationRules operations) {
-        this.stack = stack;
+    ConsentRules(Stack stack, Witness witness, Timeline timeline, Requests requests, Meddling meddling, OperationRules operations) {
+        this.timeline = timeline;
+        knowledge = new Knowledge(stack, witness, timeline, operations);
+        shown = new ShownRules(stack, timeline, knowledge, meddling);
+        capacity = new CapacityRules(timeline, knowledge);
         this.requests = requests;
         this.meddling = meddling;
         this.operations = operations;
         witness.tell(this);
         stack.simulator.onMutation(call -> {
             if (call.operation().startsWith("Create")) {
-                Reality.of(stack.simulator).things().forEach(thing -> seen.add(thing.arn()));
+                timeline.latest().things().forEach(thing -> seen.add(thing.arn()));
             }
         });
     }
@@ -71,7 +77,8 @@ final class ConsentRules implements Witness.Rules {
     @Override
     public void calling(Functions.Site site) {
         if (site.port() == Eks.class && site.writes()) {
-            before = Reality.of(stack.simulator);
+            timeline.update();
+            before = timeline.latest();
             before.things().stream()
                     .filter(thing -> thing.status().equals("CREATE_FAILED"))
                     .forEach(thing -> stillborn.add(thing.arn()));
@@ -93,9 +100,10 @@ final class ConsentRules implements Witness.Rules {
         String operation = call.operation();
         JsonNode request = SdkJson.write(call.request());
         Standing standing = Objects.requireNonNull(standings.get(token));
-        Thing thing = (operation.startsWith("Create") ? Reality.of(stack.simulator) : before)
+        Thing thing = (operation.startsWith("Create") ? timeline.latest() : before)
                 .find(resource)
                 .orElseThrow();
+        Write write = new Write(token, operation, request, thing, call.time(), operations.planned(token), standing.generation());
         // A successor takes over what others set on the group that it replaces.
         Invariant.ONLY_OURS.require(
                 operation.startsWith("Create") || !request.toString().contains(Meddling.THEIR_KEY),
@@ -103,6 +111,7 @@ final class ConsentRules implements Witness.Rules {
         Invariant.RESTRAINED.require(
                 !standing.done().contains(Thing.declaredAs(resource))
                         || !risky(operation, request, thing)
+ || (write.rolls() && write.wish().patches())
                         || stillborn.contains(thing.arn()),
                 () -> "nobody asked for " + operation + " " + request);
         if (operation.startsWith("Create")) {
@@ -114,7 +123,7 @@ final class ConsentRules implements Witness.Rules {
         } else if (!owns(thing)) {
             // EKS takes names, not ARNs, so a namesake made after our last read cannot be told from what we read.
             Invariant.ONLY_OURS.require(
-                    meddling.since(resource, operations.plannedAt(token)),
+                    meddling.since(resource, write.planned().from()),
                     () -> operation + " changed a stranger's " + resource);
         } else if (request.path("tagKeys").toString().contains(OWNER_TAG)) {
             requireApproval(standing, thing, "release");
@@ -122,7 +131,12 @@ final class ConsentRules implements Witness.Rules {
             keys.remove(thing.arn());
         } else if (operation.startsWith("Delete") && !stillborn.contains(thing.arn())) {
             requireApproval(standing, thing, "delete", "retire");
+        } else if (operation.equals("DeleteNodegroup") && !created.contains(thing.arn())) {
+            requireApproval(standing, thing, "delete", "retire", "replace");
         }
+        shown.check(write);
+        capacity.check(write);
+        knowledge.add(write);
         remember(thing, request);
         if (operation.startsWith("Create")) {
             disownInherited(standing, thing);
@@ -145,15 +159,14 @@ final class ConsentRules implements Witness.Rules {
                 standing.generation().stream()
                         .filter(accepted -> accepted.arns().contains(thing.arn()) || created.contains(thing.arn()))
                         .anyMatch(accepted -> Stream.of(verbs)
-                                .anyMatch(verb -> accepted.approvals()
-                                        .contains(verb + ":" + Thing.declaredAs(thing.resource())))),
+                                .anyMatch(verb -> accepted.approves(verb, Thing.declaredAs(thing.resource())))),
                 () -> "nobody approved the " + verbs[0] + " of " + thing.arn());
     }
 
     private void remember(Thing thing, JsonNode request) {
         Set<String> ours = keys.computeIfAbsent(thing.arn(), any -> new TreeSet<>());
         request.path("tags").fieldNames().forEachRemaining(key -> ours.add("tags." + key));
-        ours.remove("tags." + OWNER_TAG);
+        ours.removeIf(key -> key.startsWith("tags.eks-reconciler:"));
         JsonNode labels = request.path("labels");
         (labels.has("addOrUpdateLabels") ? labels.path("addOrUpdateLabels") : labels)
                 .fieldNames()

@@ -15,7 +15,9 @@ public enum Invariant {
     SETTLES,
     BOUNDED,
     AS_PREVIEWED,
-    LIMITS;
+    LIMITS,
+    AS_SHOWN,
+    CAPACITY;
 
     public void require(boolean holds, Supplier<String> otherwise) {
         if (!holds) {

@@ -18,6 +18,7 @@ public final class Meddling {
 
     private final InstantSource clock;
     private final Map<String, Instant> touched = new HashMap<>();
+    private final Map<String, Instant> releases = new HashMap<>();
     private Instant latest = Instant.MIN;
 
     public Meddling(InstantSource clock) {
@@ -27,6 +28,15 @@ public final class Meddling {
     public void touched(String resource) {
         latest = clock.instant();
         touched.put(Thing.declaredAs(resource), latest);
+    }
+
+    public void published(String release) {
+        latest = clock.instant();
+        releases.put(release, latest);
+    }
+
+    boolean publishedAfter(String release, Instant time) {
+        return releases.getOrDefault(release, Instant.MIN).isAfter(time);
     }
 
     public void autoscaled() {

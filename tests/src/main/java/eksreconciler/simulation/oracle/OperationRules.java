@@ -1,5 +1,8 @@
 package eksreconciler.simulation.oracle;
 
+import java.util.HashMap;
+import eksreconciler.plan.live.Live;
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Intent;
 import eksreconciler.run.port.Eks;
@@ -25,17 +28,19 @@ public final class OperationRules implements Witness.Rules {
         final String resource;
         final Instant intendedAt;
         final List<Call> landings = new ArrayList<>();
-        Instant plannedAt;
+        Span planned;
+        Instant closedAt = Instant.MAX;
         boolean open = true;
+        boolean succeeded;
 
-        /** Each send was a delete of what an earlier delete had left DELETE_FAILED, so failing again leaves no trace. */
+        /** Each send was a delete of what was DELETE_FAILED already, and no Plan saw it run. Failing leaves no trace. */
         boolean traceless = true;
 
         Attempt(String cluster, String resource, Instant intendedAt) {
             this.cluster = cluster;
             this.resource = resource;
             this.intendedAt = intendedAt;
-            plannedAt = intendedAt;
+            planned = new Span(intendedAt, intendedAt);
         }
     }
 
@@ -45,6 +50,8 @@ public final class OperationRules implements Witness.Rules {
     private final Trace trace;
     private final boolean faithful;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
+    /** By invocation, the deletes that it has seen running. */
+    private final Map<Integer, List<Attempt>> seenDeleting = new HashMap<>();
 
     /** EKS is {@code faithful} if nothing but the recorded meddling can undo a call or hide its effect. */
     public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace, boolean faithful) {
@@ -54,6 +61,23 @@ public final class OperationRules implements Witness.Rules {
         this.meddling = meddling;
         this.trace = trace;
         witness.tell(this);
+        stack.functions.onReply((invocation, reply) -> {
+            List<Attempt> seen = seenDeleting.remove(invocation.number());
+            if (seen != null && Witness.planned(invocation, reply)) {
+                seen.forEach(attempt -> attempt.traceless = false);
+            }
+        });
+    }
+
+    @Override
+    public void answered(Functions.Site site, @Nullable Object answer) {
+        if (answer instanceof Optional<?> found && found.orElse(null) instanceof Live live && live.is(Live.DELETING)) {
+            attempts.values().stream()
+                    .filter(attempt -> attempt.open && !attempt.landings.isEmpty()
+                            && attempt.cluster.equals(site.arguments().get(0))
+                            && attempt.resource.equals(live.id().toString()))
+                    .forEach(seenDeleting.computeIfAbsent(site.invocation().number(), any -> new ArrayList<>())::add);
+        }
     }
 
     @Override
@@ -81,7 +105,7 @@ public final class OperationRules implements Witness.Rules {
                 Invariant.ONCE.require(attempt.open, () -> by + " reopened a finished operation on " + resource);
                 JsonNode progress = edit.after().at("/operation/progress");
                 if (progress.isEmpty() && !progress.equals(edit.before().at("/operation/progress"))) {
-                    attempt.plannedAt = by.startedAt();
+                    attempt.planned = new Span(by.startedAt(), stack.scheduler.instant());
                 }
                 trace.note(() -> by + " stores "
                         + edit.after().at("/operation/intent/call").asText() + " " + resource + " "
@@ -110,9 +134,18 @@ public final class OperationRules implements Witness.Rules {
                 () -> call.operation() + " landed twice on " + attempt.resource);
     }
 
-    /** When the reads began on which this token's latest send rests. */
-    Instant plannedAt(String token) {
-        return Objects.requireNonNull(attempts.get(token)).plannedAt;
+    /** The reads on which this token's latest send rests. */
+    Span planned(String token) {
+        return Objects.requireNonNull(attempts.get(token)).planned;
+    }
+
+    boolean closedBefore(String token, Instant time) {
+        return Objects.requireNonNull(attempts.get(token)).closedAt.isBefore(time);
+    }
+
+    /** Whether it is in the history as a success. */
+    boolean succeeded(String token) {
+        return Objects.requireNonNull(attempts.get(token)).succeeded;
     }
 
     String resource(String token) {
@@ -156,10 +189,12 @@ public final class OperationRules implements Witness.Rules {
             return;
         }
         attempt.open = false;
+        attempt.closedAt = stack.scheduler.instant();
         Optional<JsonNode> problems = edits.stream()
                 .filter(edit -> edit.key().startsWith("history#") && edit.key().endsWith(token))
                 .map(edit -> edit.after().path("problems"))
                 .findFirst();
+        attempt.succeeded = problems.filter(JsonNode::isEmpty).isPresent();
         trace.note(() -> by + " closes " + attempt.resource + " " + token.substring(0, 8) + " "
                 + problems.map(found -> found.isEmpty() ? "as a success" : "as failed: " + found)
                         .orElse("unsent"));

@@ -50,7 +50,7 @@ public final class Oracle implements Witness.Rules {
     private String lastOutcome = "";
     private boolean acceptedMidCall;
 
-    public Oracle(Stack stack, Trace trace) {
+    public Oracle(Stack stack, Timeline timeline, Trace trace) {
         this.stack = stack;
         meddling = new Meddling(stack.scheduler);
         witness = new Witness(stack);
@@ -63,12 +63,17 @@ public final class Oracle implements Witness.Rules {
             }
         });
         operations = new OperationRules(stack, witness, meddling, trace, true);
-        consent = new ConsentRules(stack, witness, requests, meddling, operations);
+        consent = new ConsentRules(stack, witness, timeline, requests, meddling, operations);
         witness.tell(this);
     }
 
     public int writes() {
         return writes.size();
+    }
+
+    /** The spec in force. */
+    public Optional<Wish> wish() {
+        return requests.wish();
     }
 
     public boolean owns(Thing thing) {
@@ -137,7 +142,7 @@ public final class Oracle implements Witness.Rules {
                 stored.add(by.execution());
                 acceptedMidCall = !operations.openOn().isEmpty();
                 lastInput = stack.scheduler.instant();
-                requests.accept(asked.get(), consent.arnsSoFar());
+                requests.accept(asked.get(), consent.arnsSoFar(), new Span(by.startedAt(), lastInput));
                 consent.done(alreadyDone(by.startedAt()));
             } else if (edit.key().equals("last-run")) {
                 lastOutcome = edit.after().at("/result/outcome").asText();
@@ -185,7 +190,7 @@ public final class Oracle implements Witness.Rules {
         Set<String> done =
                 new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
         done.removeAll(differences().keySet());
-        done.removeIf(resource -> meddling.ever(resource));
+        done.removeIf(resource -> meddling.ever(resource) || requests.wish().orElseThrow().followsLatest(resource));
         boolean still = operations.openOn().isEmpty()
                 && (writes.isEmpty()
                         || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));

@@ -48,7 +48,7 @@ public record Reality(List<Thing> things) {
                 .toList();
     }
 
-    Optional<Thing> find(String resource) {
+    public Optional<Thing> find(String resource) {
         return things.stream()
                 .filter(thing -> thing.resource().equals(resource))
                 .findFirst();

@@ -13,7 +13,11 @@ public final class Requests {
     public record Asked(Optional<Wish> wish, List<String> approvals, boolean dryRun) {}
 
     /** A request that was stored. {@code arns} existed, now or earlier, when that happened. */
-    record Accepted(Wish wish, List<String> approvals, Set<String> arns) {}
+    record Accepted(Wish wish, List<String> approvals, Set<String> arns, Span previewed) {
+        boolean approves(String verb, String resource) {
+            return approvals.contains(verb + ":" + resource);
+        }
+    }
 
     private final Map<String, Asked> made = new HashMap<>();
     private List<Accepted> generation = List.of();
@@ -26,9 +30,8 @@ public final class Requests {
         return Optional.ofNullable(made.get(execution));
     }
 
-    void accept(Asked asked, Set<String> arns) {
-        Accepted accepted =
-                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), Set.copyOf(arns));
+    void accept(Asked asked, Set<String> arns, Span previewed) { Accepted accepted =
+                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
         generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
                 .toList();
     }

@@ -1,5 +1,10 @@
 package eksreconciler.simulation.oracle;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.Set;
+import java.util.TreeMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Json;
@@ -15,6 +20,13 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
     public static final String NAME = "prod";
     public static final String CLUSTER = "cluster/" + NAME;
 
+    public static final String POLICY_ARN = "arn:aws:eks::aws:cluster-access-policy/";
+    /** A field of the cluster: when the roll window opens each day, in UTC. It lasts an hour. */
+    public static final String WINDOW = "rollWindow";
+
+    /** Keys of a spec that say how to work, and are no value in EKS. */
+    private static final Set<String> SETTINGS = Set.of(WINDOW, "autoPatch", "drift", "releaseVersion", "preserve");
+
     public static String kind(String resource) {
         return resource.substring(0, resource.indexOf('/'));
     }
@@ -23,7 +35,37 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
         return resource.substring(resource.indexOf('/') + 1);
     }
 
-    SortedMap<String, String> fields(String resource) {
+    /** What EKS is to hold. */
+    public SortedMap<String, String> fields(String resource) {
+        SortedMap<String, String> fields = new TreeMap<>(declared(resource));
+        fields.keySet().removeAll(SETTINGS);
+        return fields;
+    }
+
+    public boolean followsLatest(String group) {
+        return declared(group).containsKey("releaseVersion");
+    }
+
+    boolean patches() {
+        return declared(CLUSTER).containsKey("autoPatch");
+    }
+
+    /** The first moment from {@code time} on at which the roll window is open. */
+    public Instant opening(Instant time) {
+        String start = declared(CLUSTER).get(WINDOW);
+        if (start == null) {
+            return time;
+        }
+        long day = Duration.ofDays(1).toMillis();
+        long open = Math.floorMod(time.toEpochMilli() - LocalTime.parse(start).toSecondOfDay() * 1000L, day);
+        return open < Duration.ofHours(1).toMillis() ? time : time.plusMillis(day - open);
+    }
+
+    boolean allowsDisruption(Span span) {
+        return !opening(span.from()).isAfter(span.to());
+    }
+
+    private SortedMap<String, String> declared(String resource) {
         return resources.getOrDefault(resource, Collections.emptySortedMap());
     }
 
@@ -95,7 +137,7 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
             case "policies" -> {
                 ObjectNode scope = node.withArrayProperty("accessPolicies")
                         .addObject()
-                        .put("policyArn", "arn:aws:eks::aws:cluster-access-policy/" + parts[1])
+                        .put("policyArn", POLICY_ARN + parts[1])
                         .putObject("accessScope")
                         .put("type", value);
                 if (value.equals("namespace")) {
@@ -111,6 +153,11 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
                 node.withObjectProperty("scalingConfig").put(field, Integer.parseInt(value));
             case "template" ->
                 node.putObject("launchTemplate").put("name", "workers").put("version", value);
+            case WINDOW -> node.withObjectProperty("policy").putObject(WINDOW).put("start", value).put("hours", 1);
+            case "autoPatch" -> node.withObjectProperty("policy").put(field, true);
+            case "drift" -> node.withObjectProperty("policy").put(field, value);
+            case "preserve" -> node.put(field, false);
+            case "role" -> node.put("serviceAccountRoleArn", value);
             case "group" -> node.putArray("kubernetesGroups").add(value);
             case "configuration" -> node.put("configurationValues", value);
             case "addonVersion" -> node.put("version", value);

@@ -36,6 +36,8 @@ public final class Witness {
         /** Before the edits show in {@link #item}. */
         default void committed(Invocation by, List<Edit> edits) {}
 
+        default void answered(Functions.Site site, @Nullable Object answer) {}
+
         default void landed(String token, Call call) {}
     }
 
@@ -52,13 +54,20 @@ public final class Witness {
             current = site;
             try {
                 rules.forEach(each -> each.calling(site));
-                return call.get();
+                Object answer = call.get();
+                rules.forEach(each -> each.answered(site, answer));
+                return answer;
             } finally {
                 current = outer;
             }
         });
         stack.table.onCommit(this::committed);
         stack.simulator.onMutation(this::landed);
+    }
+
+    /** Whether this was a Plan that ran to its end, and so had the chance to store what it read. */
+    static boolean planned(Invocation invocation, Functions.Reply reply) {
+        return invocation.task().equals("Plan") && reply.error() == null && !reply.payload().contains("SUPERSEDED");
     }
 
     void tell(Rules more) {

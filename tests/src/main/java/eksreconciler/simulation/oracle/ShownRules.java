@@ -1,0 +1,244 @@
+package eksreconciler.simulation.oracle;
+
+import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.Requests.Accepted;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionResponse;
+import software.amazon.awssdk.services.eks.model.UpdateStatus;
+
+/**
+ * A write that disturbs workloads or grants access is one that a person was shown, from the state that they were shown,
+ * and nobody has changed that field since. What they were shown is the gap between their spec and the truth of the time.
+ */
+final class ShownRules {
+    private record Roll(String group, String id, Instant startedAt, boolean ours) {}
+
+    private record Force(Accepted request, String resource) {}
+
+    private final Stack stack;
+    private final Timeline timeline;
+    private final Knowledge knowledge;
+    private final Meddling meddling;
+    private final List<Roll> rolls = new ArrayList<>();
+    /** The token that used each approval of force. */
+    private final Map<Force, String> forced = new HashMap<>();
+
+    ShownRules(Stack stack, Timeline timeline, Knowledge knowledge, Meddling meddling) {
+        this.stack = stack;
+        this.timeline = timeline;
+        this.knowledge = knowledge;
+        this.meddling = meddling;
+        stack.simulator.onMutation(call -> {
+            if (call.response() instanceof UpdateNodegroupVersionResponse roll) {
+                String name = call.request()
+                        .getValueForField("nodegroupName", String.class)
+                        .orElseThrow();
+                rolls.add(new Roll(
+                        "nodegroup/" + name,
+                        roll.update().id(),
+                        call.time(),
+                        call.caller().contains(":assumed-role/")));
+            }
+        });
+    }
+
+    /** EKS has no conditional writes, so a write is judged by the best of the states that its plan could have read. */
+    void check(Write write) {
+        List<Optional<Thing>> states = timeline.readable(write.planned(), write.resource()).stream()
+                .filter(state -> write.creates() || state.isPresent())
+                .toList();
+        if (states.isEmpty()) {
+            return;
+        }
+        // A state in which the call has nothing to do is not the one that it was planned from.
+        List<Optional<Thing>> likely = states.stream()
+                .filter(state -> write.operation().matches("Update(Addon|Nodegroup.*)")
+                        || !changes(write, state).isEmpty())
+                .toList();
+        Invariant.AS_SHOWN.require(
+                likely.isEmpty()
+                        || likely.stream()
+                                .anyMatch(state ->
+                                        write.requests().stream().anyMatch(request -> covers(request, write, state))),
+                () -> "nobody was shown, or someone has since changed, what the " + write + " does: "
+                        + describe(write, likely.get(likely.size() - 1)));
+        if (write.request().path("force").asBoolean()) {
+            Invariant.AS_SHOWN.require(
+                    write.requests().stream()
+                            .filter(request -> request.approves("force", write.declaredAs())
+                                    && states.stream().anyMatch(state -> asksForAll(request, write, state)))
+                            .anyMatch(request -> forced.computeIfAbsent(
+                                            new Force(request, write.declaredAs()), any -> write.token())
+                                    .equals(write.token())),
+                    () -> "nobody approved force for this " + write + ": " + describe(write, states.get(0)));
+        }
+        if ("API".equals(write.targets().get("authenticationMode"))) {
+            Invariant.AS_SHOWN.require(
+                    write.requests().stream()
+                            .anyMatch(request ->
+                                    request.approves("disable-aws-auth", Wish.CLUSTER) && keepAccess(request, write)),
+                    () -> "aws-auth is turned off without approval, or without an entry that was to keep access");
+        }
+        Invariant.RESTRAINED.require(
+                write.wish().allowsDisruption(write.planned())
+                        || !states.stream().allMatch(state -> disrupts(write, state)),
+                () -> "the " + write + " starts outside the roll window");
+    }
+
+    private static boolean disrupts(Write write, Optional<Thing> state) {
+        return switch (write.operation()) {
+            case "UpdateNodegroupVersion", "UpdateClusterVersion" -> true;
+            case "DeleteNodegroup" -> !state.orElseThrow().status().endsWith("FAILED");
+            case "DeleteAddon" -> !write.request().path("preserve").asBoolean();
+            case "UpdateNodegroupConfig" ->
+                write.removes(state.orElseThrow()) > 0
+                        || changes(write, state).stream().anyMatch(field -> field.startsWith("taints."));
+            default -> false;
+        };
+    }
+
+    /** The fields that the write changes in a way that takes a person. Deletes and sizes have rules of their own. */
+    private static List<String> changes(Write write, Optional<Thing> state) {
+        return write.targets().entrySet().stream()
+                .filter(target -> {
+                    String from = Knowledge.valueIn(state, target.getKey());
+                    String to = target.getValue();
+                    return !to.isEmpty()
+                            && !to.equals(from)
+                            && switch (target.getKey()) {
+                                case "desiredSize" -> false;
+                                case "minSize", "maxSize" -> Integer.parseInt(to) < Integer.parseInt(from);
+                                case "addonVersion" -> to.compareTo(from) < 0;
+                                case Thing.EXISTS ->
+                                    write.resource().matches("(access|podidentity)/.*")
+                                            || write.request().has("serviceAccountRoleArn");
+                                // Another Kubernetes version brings its own AMI.
+                                case "release" ->
+                                    write.wish().followsLatest(write.declaredAs())
+                                            || to.startsWith(Knowledge.valueIn(state, "version"));
+                                default -> true;
+                            };
+                })
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private boolean covers(Accepted request, Write write, Optional<Thing> state) {
+        List<String> changes = changes(write, state);
+        return changes.isEmpty() && write.rolls()
+                ? finishesARoll(request, write)
+                : changes.stream()
+                        .allMatch(field -> asksFor(request, write, state, field)
+                                || (field.equals("release") && patches(write, state)));
+    }
+
+    private boolean asksForAll(Accepted request, Write write, Optional<Thing> state) {
+        return changes(write, state).stream().allMatch(field -> asksFor(request, write, state, field));
+    }
+
+    private boolean asksFor(Accepted request, Write write, Optional<Thing> state, String field) {
+        String from = Knowledge.valueIn(state, field);
+        boolean anyArn = field.equals(Thing.EXISTS);
+        Optional<String> arn = state.map(Thing::arn);
+        Stream<Instant> shownAt = timeline.shown(request.previewed(), write.resource()).stream()
+                .filter(shown -> Knowledge.valueIn(shown, field).equals(from)
+                        && (anyArn || shown.map(Thing::arn).equals(arn)))
+                .map(shown -> request.previewed().to());
+        Stream<Instant> setByUsAt = knowledge
+                .writesSince(request, write.resource())
+                .filter(ours -> ours.sets(field).equals(Optional.of(from))
+                        && (anyArn || arn.equals(Optional.of(ours.subject().arn()))))
+                .map(Write::landedAt);
+        return wants(request, write, state, field)
+                && Stream.concat(shownAt, setByUsAt)
+                        .max(Comparator.naturalOrder())
+                        .filter(since -> !knowledge.saw(write, field, seen -> !seen.equals(from), since))
+                        .isPresent();
+    }
+
+    /** Whether the write's value is the spec's, or a hop on the way there. */
+    private boolean wants(Accepted request, Write write, Optional<Thing> state, String field) {
+        Wish wish = request.wish();
+        String to = write.sets(field).orElseThrow();
+        String wanted = wish.fields(field.equals("version") ? Wish.CLUSTER : write.declaredAs())
+                .getOrDefault(field, "");
+        return switch (field) {
+            case Thing.EXISTS -> wish.resources().containsKey(write.declaredAs());
+            case "version" -> to.compareTo(wanted) <= 0;
+            case "authenticationMode" -> to.equals(wanted) || wanted.equals("API");
+            case "addonVersion" -> to.equals(wanted) || wanted.isEmpty();
+            case "release" ->
+                wish.followsLatest(write.declaredAs())
+                        && to.compareTo(Knowledge.valueIn(state, field)) > 0
+                        && !meddling.publishedAfter(to, request.previewed().to());
+            default -> to.equals(wanted);
+        };
+    }
+
+    /** autoPatch is a standing request for any newer release but one that someone went back from. */
+    private boolean patches(Write write, Optional<Thing> state) {
+        String to = write.sets("release").orElseThrow();
+        Span applied = write.requests().get(0).previewed();
+        return write.wish().patches()
+                && write.wish().followsLatest(write.declaredAs())
+                && to.compareTo(Knowledge.valueIn(state, "release")) > 0
+                && !knowledge.mustShow(applied, write.resource(), "release", to::equals)
+                && !knowledge.saw(write, "release", to::equals, applied.to());
+    }
+
+    /** A roll that changes no field mends a failed one: ours, or one from before the request. Nobody has done so yet. */
+    private boolean finishesARoll(Accepted request, Write write) {
+        boolean unfinished = false;
+        for (Roll roll : rolls) {
+            if (roll.group().equals(write.resource())
+                    && roll.startedAt().isBefore(write.planned().to())) {
+                if (failed(roll)) {
+                    unfinished |= roll.ours()
+                            || roll.startedAt().isBefore(request.previewed().to());
+                } else if (roll.startedAt()
+                        .plusSeconds(Meddling.LONGEST_ACTIVITY)
+                        .isBefore(timeline.horizon(write.planned()))) {
+                    unfinished = false;
+                }
+            }
+        }
+        return unfinished;
+    }
+
+    private boolean failed(Roll roll) {
+        return stack.simulator
+                .truth()
+                .update(Wish.NAME, roll.id())
+                .filter(update -> update.status() == UpdateStatus.FAILED)
+                .isPresent();
+    }
+
+    /** Whether the declared entries, and the others that a plan lists as keeping access, are all there. */
+    private boolean keepAccess(Accepted request, Write write) {
+        List<Reality> shown = timeline.readable(request.previewed());
+        Stream<String> others = shown.get(0).things().stream()
+                .filter(thing -> !thing.fields().containsKey("tags." + ConsentRules.OWNER_TAG)
+                        && thing.fields().containsKey("policies.AmazonEKSClusterAdminPolicy"))
+                .map(Thing::resource)
+                .filter(entry ->
+                        shown.stream().allMatch(reality -> reality.find(entry).isPresent()));
+        return Stream.concat(request.wish().resources().keySet().stream(), others)
+                .filter(resource -> Wish.kind(resource).equals("access"))
+                .allMatch(entry ->
+                        timeline.readable(write.planned(), entry).stream().anyMatch(Optional::isPresent));
+    }
+
+    private static List<String> describe(Write write, Optional<Thing> state) {
+        return changes(write, state).stream()
+                .map(field -> field + " '" + Knowledge.valueIn(state, field) + "' -> '"
+                        + write.sets(field).orElseThrow() + "'")
+                .toList();
+    }
+}
