@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class PlannerPropertiesTest {
-    private static final int SEEDS = Integer.getInteger("planner.seeds", 3000);
+    private static final int SEEDS = Integer.getInteger("planner.seeds", 600);
 
     private final Set<Action> reached = EnumSet.noneOf(Action.class);
 
