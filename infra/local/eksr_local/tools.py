@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import shlex
 import shutil
 import sys
 from collections.abc import Callable
@@ -46,9 +47,20 @@ def _once(name: str, installer: Callable[[Path, Path, Path], None]) -> Path:
             shutil.rmtree(target, ignore_errors=True)
             installer(target, lock, TOOLS / f"{name}.log")
             complete.touch()
+        if name == "localstack":
+            _replace_aws(target / "bin")
         # A name that outlasts a change of pins, for people and tests that run these programs themselves.
         draft = TOOLS / f"{name}.draft"
         draft.unlink(missing_ok=True)
         draft.symlink_to(target.name)
         draft.replace(TOOLS / name)
     return target / "bin"
+
+
+def _replace_aws(programs: Path) -> None:
+    """The AWS CLI comes with LocalStack, and as installed it would send some commands past the local stack to AWS."""
+    command = shlex.join([str(programs / "python"), "-P", str(HOME / "eksr_local/aws.py")])
+    draft = programs / "aws.draft"
+    draft.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    draft.chmod(0o755)
+    draft.replace(programs / "aws")
