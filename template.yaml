@@ -7,12 +7,12 @@ Parameters:
     Type: CommaDelimitedList
     # IAM's * also matches a slash, so *-prod would reach a node group named a-prod in any cluster.
     AllowedPattern: ' *(\*|[0-9A-Za-z][A-Za-z0-9_-]{0,99}\*?) *'
-    ConstraintDescription: must be cluster names, separated by commas, with * only at the end of a name
+    ConstraintDescription: must be cluster names, separated by commas, with * only at the end of a name. SAM cuts a list at a space, so write a,b
     Description: Names of the clusters that the stack may read and change. team-* matches by prefix, and * all.
   PassableRoleArns:
     Type: CommaDelimitedList
     AllowedPattern: ' *(\*|arn:aws[a-z-]*:iam::[0-9]{12}:role/[A-Za-z0-9_+=.@/*?-]+) *'
-    ConstraintDescription: must be role ARNs, separated by commas, or *
+    ConstraintDescription: must be role ARNs, separated by commas, or *. SAM cuts a list at a space, so write none
     Description: ARNs of the roles that a spec may give to nodes, add-ons and pods. * is a wildcard.
   # The numbers are Strings because a Number may be a fraction.
   SweepMinutes:
@@ -420,16 +420,28 @@ Resources:
       Protocol: email
       Endpoint: !Ref NotificationEmail
 
+  # Our metrics have no data point while nothing happens. CloudWatch would then look further back and judge an old point,
+  # whatever TreatMissingData says, so this alarm and the sweep's fill the gaps with zeros.
   FailuresAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: A run failed or crashed. See eksr status.
-      Namespace: EksReconciler
-      MetricName: FailedRuns
-      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
-      Statistic: Sum
-      Period: 3600
-      EvaluationPeriods: 1
+      Metrics:
+        - Id: counted
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: EksReconciler
+              MetricName: FailedRuns
+              Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+            Period: 300
+            Stat: Sum
+        - Id: filled
+          Label: FailedRuns
+          Expression: FILL(counted, 0)
+          ReturnData: true
+      EvaluationPeriods: 12
+      DatapointsToAlarm: 1
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
@@ -454,12 +466,21 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       AlarmDescription: No sweep has run for two hours, so drift and orphaned work go unseen. Read the Trigger function's log.
-      Namespace: EksReconciler
-      MetricName: Sweeps
-      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
-      Statistic: Sum
-      Period: 7200
-      EvaluationPeriods: 1
+      Metrics:
+        - Id: counted
+          ReturnData: false
+          MetricStat:
+            Metric:
+              Namespace: EksReconciler
+              MetricName: Sweeps
+              Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+            Period: 300
+            Stat: Sum
+        - Id: filled
+          Label: Sweeps
+          Expression: FILL(counted, 0)
+          ReturnData: true
+      EvaluationPeriods: 24
       ComparisonOperator: LessThanThreshold
       Threshold: 1
       TreatMissingData: breaching
