@@ -34,22 +34,22 @@ jobs:
       id-token: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.EKSR_REPOSITORY }}
           ref: ${{ vars.EKSR_REF }}
           path: .eksr
           persist-credentials: false
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: '21'
       - name: Build eksr before there are credentials
         run: '"$EKSR" --version'
-      - uses: aws-actions/configure-aws-credentials@v4
+      - uses: aws-actions/configure-aws-credentials@v6
         with:
           role-to-assume: ${{ vars.EKSR_PLAN_ROLE }}
           aws-region: ${{ vars.AWS_REGION }}
@@ -91,7 +91,7 @@ jobs:
       id-token: write
       pull-requests: read
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Find the plan that was reviewed
@@ -114,19 +114,19 @@ jobs:
             exit 1
           fi
           echo "id=$id" >> "$GITHUB_OUTPUT"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.EKSR_REPOSITORY }}
           ref: ${{ vars.EKSR_REF }}
           path: .eksr
           persist-credentials: false
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: '21'
       - name: Build eksr before there are credentials
         run: '"$EKSR" --version'
-      - uses: aws-actions/configure-aws-credentials@v4
+      - uses: aws-actions/configure-aws-credentials@v6
         with:
           role-to-assume: ${{ vars.EKSR_APPLY_ROLE }}
           aws-region: ${{ vars.AWS_REGION }}
