@@ -5,6 +5,7 @@ import eksreconciler.run.port.Table;
 import eksreconciler.run.port.Telemetry;
 import eksreconciler.runner.Checkout;
 import eksreconciler.runner.Stack;
+import eksreconciler.simulator.Arns;
 import eksreconciler.spec.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,14 @@ final class IdleCost {
     private static final long EMPTY_POLLS = 5 * MONTH.toSeconds() / 20;
     /** Send, receive and delete. */
     private static final int REQUESTS_PER_MESSAGE = 3;
+
+    /** Every read of EKS, EC2, IAM or SSM is a CloudTrail management event, which these charge for. */
+    private static final double GUARDDUTY_PER_EVENT = 4 / 1e6;
+
+    private static final double SECOND_TRAIL_PER_EVENT = 20 / 1e6;
+    private static final int ACCESS_ENTRIES = 50;
+
+    private record Month(Map<Price, Double> amounts, long managementEvents) {}
 
     /** What the Trigger takes over one look, on the local stack. */
     record LookTime(Duration warm, Duration cold) {}
@@ -58,9 +68,32 @@ final class IdleCost {
 
     private IdleCost() {}
 
-    static Figures work(LookTime look) {
-        Map<Price, Double> none = month(0);
-        Map<Price, Double> one = month(1);
+    static String work(LookTime look) {
+        Month usual = month(List.of(Wanted.usual()));
+        List<String> admins = IntStream.range(0, ACCESS_ENTRIES)
+                .mapToObj(i -> Arns.role("team-" + i))
+                .toList();
+        Figures events = new Figures(
+                "What a month of looks adds as CloudTrail events",
+                "Cluster",
+                "Management events",
+                "Where GuardDuty is on",
+                "In each trail after the first");
+        eventRow(events, "10 groups and 5 add-ons", usual);
+        eventRow(
+                events,
+                "And " + ACCESS_ENTRIES + " access entries",
+                month(List.of(Wanted.usual().withAdmins(admins))));
+        return bill(look, usual.amounts()).toString() + events;
+    }
+
+    private static void eventRow(Figures figures, String cluster, Month month) {
+        long events = month.managementEvents();
+        figures.row(cluster, events, dollars(events * GUARDDUTY_PER_EVENT), dollars(events * SECOND_TRAIL_PER_EVENT));
+    }
+
+    private static Figures bill(LookTime look, Map<Price, Double> one) {
+        Map<Price, Double> none = month(List.of()).amounts();
         Map<Price, Double> cluster = new EnumMap<>(Price.class);
         one.forEach((price, amount) -> cluster.put(price, amount - none.getOrDefault(price, 0.0)));
         double looks = cluster.getOrDefault(Price.LAMBDA_REQUESTS, 0.0);
@@ -101,12 +134,13 @@ final class IdleCost {
     }
 
     /** Counts a day of sweeps in virtual time. */
-    private static Map<Price, Double> month(int clusters) {
+    private static Month month(List<Wanted> clusters) {
         Meter meter = new Meter();
         Stack stack = meter.stack;
-        for (int i = 0; i < clusters; i++) {
+        for (int i = 0; i < clusters.size(); i++) {
+            clusters.get(i).admins().forEach(meter.eks.account()::addRole);
             meter.seed("cluster-" + i, "1.32");
-            meter.converge("cluster-" + i, Wanted.usual());
+            meter.converge("cluster-" + i, clusters.get(i));
         }
         Map<Price, Double> counts = new EnumMap<>(Price.class);
         BiConsumer<Price, Long> daily =
@@ -121,6 +155,7 @@ final class IdleCost {
             return answer;
         });
         stack.log.clear();
+        meter.eks.clearJournal();
         stack.scheduleSweeps();
         Instant end = stack.scheduler
                 .instant()
@@ -145,7 +180,7 @@ final class IdleCost {
                 .items()
                 .forEach((partition, items) -> items.forEach(
                         item -> counts.merge(Price.STORAGE, (double) Meter.bytes(partition, item), Double::sum)));
-        return counts;
+        return new Month(counts, meter.eks.journal().size() * MONTH.toDays());
     }
 
     /** A consistent read takes a unit for each 4 KB, and at least one. */
