@@ -49,7 +49,7 @@ final class Views {
                 managed.planId(),
                 summary(outcome, plan, done),
                 StepViews.of(world, plan, done, managed.actors()),
-                findings,
+                ReconcileFix.completed(findings, world, plan),
                 ResourceViews.of(world, plan),
                 false,
                 null);

@@ -53,7 +53,7 @@ class SfnWorkflowTest {
         sfn.failedWith(Map.of("Error", "Sandbox.Timedout", "Cause", "after 300 s"));
 
         assertThat(workflow.result("arn", "prod").orElseThrow().text())
-                .contains("CRASHED: Sandbox.Timedout: after 300 s", "eksr reconcile prod");
+                .contains("CRASHED: Sandbox.Timedout: after 300 s", "eksr status prod");
     }
 
     @ParameterizedTest
