@@ -2,6 +2,7 @@ package eksreconciler.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import eksreconciler.plan.live.Problem;
+import eksreconciler.plan.live.Versions;
 import eksreconciler.spec.Internal;
 import eksreconciler.spec.Json;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param repairs when each field was last put back after drift
  * @param failedCreate the ARN of a resource that we created, and whose creation failed
  * @param updatesRead the updates of a node group that {@code partial} takes into account, by the start of their ids
+ * @param newestRelease the newest AMI release that anyone has rolled the group to
  */
 public record Attempts(
         Map<Action, Setback> setbacks,
@@ -32,7 +34,9 @@ public record Attempts(
         @Internal @Nullable String failedCreate,
 
         @Internal @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<String> updatesRead) {
+        List<String> updatesRead,
+
+        @Internal @Nullable String newestRelease) {
     public static final Attempts NONE = new Attempts(Map.of(), null, false, Map.of());
     private static final Duration REPAIR_MEMORY = Duration.ofDays(1);
 
@@ -51,7 +55,7 @@ public record Attempts(
             @Nullable Deferral deferral,
             boolean partial,
             Map<String, List<Instant>> repairs) {
-        this(setbacks, deferral, partial, repairs, null, List.of());
+        this(setbacks, deferral, partial, repairs, null, List.of(), null);
     }
 
     /** A whole resource that was made again counts as one field. */
@@ -74,16 +78,16 @@ public record Attempts(
     public Attempts failed(Setback setback, boolean midway) {
         Map<Action, Setback> all = new TreeMap<>(setbacks);
         all.put(setback.action().lineage(), setback);
-        return new Attempts(all, null, partial || midway, repairs, failedCreate, updatesRead);
+        return new Attempts(all, null, partial || midway, repairs, failedCreate, updatesRead, newestRelease);
     }
 
     public Attempts deferred(Deferral next) {
-        return new Attempts(setbacks, next, partial, repairs, failedCreate, updatesRead);
+        return new Attempts(setbacks, next, partial, repairs, failedCreate, updatesRead, newestRelease);
     }
 
     @Internal
     public Attempts withFailedCreate(String arn) {
-        return new Attempts(setbacks, deferral, partial, repairs, arn, updatesRead);
+        return new Attempts(setbacks, deferral, partial, repairs, arn, updatesRead, newestRelease);
     }
 
     @Internal
@@ -97,14 +101,27 @@ public record Attempts(
                 .distinct()
                 .sorted()
                 .toList();
-        return new Attempts(setbacks, deferral, partial, repairs, failedCreate, all);
+        return new Attempts(setbacks, deferral, partial, repairs, failedCreate, all, newestRelease);
     }
 
     /** After a roll by anyone. One that succeeds leaves no node behind, so it also ends the failure of ours. */
     @Internal
     public Attempts afterRoll(boolean failed) {
-        return new Attempts(setbacks, deferral, failed, repairs, failedCreate, updatesRead)
+        return new Attempts(setbacks, deferral, failed, repairs, failedCreate, updatesRead, newestRelease)
                 .keeping(lineage -> failed || lineage != Action.ROLL);
+    }
+
+    @Internal
+    public Attempts rolledTo(String release) {
+        return hasRun(release)
+                ? this
+                : new Attempts(setbacks, deferral, partial, repairs, failedCreate, updatesRead, release);
+    }
+
+    /** Whether someone has rolled the group to this release, or to a later one. */
+    @Internal
+    public boolean hasRun(String release) {
+        return newestRelease != null && Versions.compare(release, newestRelease) <= 0;
     }
 
     Attempts succeeded(Intent intent, Instant now) {
@@ -129,14 +146,15 @@ public record Attempts(
                         partial && !whole,
                         counted,
                         anew ? null : failedCreate,
-                        anew ? List.of() : updatesRead)
+                        anew ? List.of() : updatesRead,
+                        anew ? null : newestRelease)
                 .keeping(lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
     }
 
     Attempts keeping(Predicate<Action> lineages) {
         Map<Action, Setback> kept = new TreeMap<>(setbacks);
         kept.keySet().removeIf(lineages.negate());
-        return new Attempts(kept, deferral, partial, repairs, failedCreate, updatesRead);
+        return new Attempts(kept, deferral, partial, repairs, failedCreate, updatesRead, newestRelease);
     }
 
     private static String shortened(String updateId) {

@@ -41,7 +41,10 @@ final class Forecast {
         for (ResourceRecord record : world.records().values()) {
             Operation open = record.operation();
             if (open != null && !open.inDoubt()) {
+                // As its end will be stored, so that what was read before it is known to be out of date.
+                Landed end = new Landed(open.origin().run().id(), world.now(), null, false, List.of());
                 forecast.succeed(record, open.intent());
+                forecast.records.computeIfPresent(record.id(), (id, after) -> after.with(end));
             } else {
                 forecast.records.put(record.id(), record.with((Operation) null));
             }

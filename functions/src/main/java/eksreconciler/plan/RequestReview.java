@@ -29,7 +29,7 @@ final class RequestReview {
     }
 
     private List<RequestedChange> ofResource(ResourceId target, List<RequestedChange> requests) {
-        if (!world.settled(target)) {
+        if (!comparable(target)) {
             return requests;
         }
         Optional<Live> found = world.live().find(target);
@@ -62,9 +62,43 @@ final class RequestReview {
                 .toList();
     }
 
+    /** An open operation of ours hides only the fields that it changes, unless it makes or deletes the resource. */
+    private boolean comparable(ResourceId target) {
+        Operation open = world.record(target).operation();
+        Optional<Live> live = world.live().find(target);
+        if (open == null) {
+            return world.settled(target);
+        }
+        Call call = open.intent().call();
+        return world.steady(target)
+                && live.isPresent()
+                && !call.deletes()
+                && !(call.creates() && world.owns(live.get()));
+    }
+
+    /** Whether our open call may yet change the field from what the reading shows. */
+    private boolean changing(Live live, String field) {
+        Operation open = world.record(live.id()).operation();
+        if (open == null) {
+            return false;
+        }
+        Intent intent = open.intent();
+        // A roll also moves the release and, while it surges, the sizes.
+        return intent.action() == Action.ROLL
+                || intent.changes().stream()
+                        .anyMatch(change -> change.field().equals(field)
+                                && (intent.call().startsUpdate()
+                                        || Objects.equals(
+                                                change.from(), live.fields().get(field))));
+    }
+
     private List<RequestedChange> ofField(List<RequestedChange> requests, Live live) {
         RequestedChange last = requests.get(requests.size() - 1);
-        String seen = live.fields().get(Objects.requireNonNull(last.field()));
+        String field = Objects.requireNonNull(last.field());
+        if (changing(live, field)) {
+            return requests;
+        }
+        String seen = live.fields().get(field);
         if (!last.doneAt(seen)) {
             return RequestedChange.after(requests, seen);
         }

@@ -6,6 +6,7 @@ import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,11 @@ public record ResourceRecord(
         ResourceRecord touched = touched(intent, liveArn);
         NavigableSet<String> ours = new TreeSet<>(touched.keys);
         ours.removeAll(Change.removed(intent.changes(), "").keySet());
-        return touched.remembering(ours, memo).with(after);
+        // In case the resource is deleted before the next full read renews the memo.
+        Map<String, String> notes = new TreeMap<>(memo);
+        intent.changes().stream()
+                .filter(change -> Field.shared(change.field()))
+                .forEach(change -> notes.computeIfPresent(change.field(), (field, old) -> change.to()));
+        return touched.remembering(ours, notes).with(after);
     }
 }

@@ -74,10 +74,14 @@ public record World(
     /** Whether the reading of a resource can be relied on: nothing is changing it, and it is not from before our last call. */
     @Internal
     public boolean settled(ResourceId target) {
+        return record(target).operation() == null && steady(target);
+    }
+
+    /** The same, but for an open operation of ours that does not show in EKS. */
+    boolean steady(ResourceId target) {
         ResourceRecord record = record(target);
         Optional<Live> reading = live.find(target);
-        return record.operation() == null
-                && reading.filter(Live::busy).isEmpty()
+        return reading.filter(Live::busy).isEmpty()
                 && (record.landed() == null || !record.landed().outdates(reading, this));
     }
 

@@ -43,7 +43,10 @@ final class Aliases {
                                 resource(key),
                                 "The alias in " + key.split(" ", 2)[1] + " now means " + meaning
                                         + "; it was applied as " + pin + ".",
-                                autoPatch && release(key) && Versions.compare(meaning, pin) > 0
+                                autoPatch
+                                                && release(key)
+                                                && Versions.compare(meaning, pin) > 0
+                                                && !wentBackFrom(meaning, resource(key), world)
                                         ? "Nothing: policy.autoPatch takes it in the roll window."
                                         : "To take it, apply the spec again."))));
         return notes;
@@ -51,7 +54,7 @@ final class Aliases {
 
     /**
      * Inside the window, {@code releaseVersion: latest} moves on to a newer release, and each group's roll to it is
-     * requested once. So a release that someone goes back from is not tried again.
+     * requested once, unless someone has made that roll already. So a release that someone goes back from is not tried again.
      */
     static World patched(Planner planner, World world) {
         if (!world.stance().run().automatic()
@@ -126,7 +129,9 @@ final class Aliases {
             boolean runsThatVersion = group.version()
                     .filter(version -> key.equals(Kind.pinKey(id, Field.RELEASE, version)))
                     .isPresent();
-            if ((after >= 0 || runsThatVersion) && Versions.compare(from, release) < 0) {
+            if ((after >= 0 || runsThatVersion)
+                    && Versions.compare(from, release) < 0
+                    && !world.record(group.id()).attempts().hasRun(release)) {
                 requests.replaceAll(later -> ofRelease.test(later) && from.equals(later.from())
                         ? later.withValues(release, later.to())
                         : later);
@@ -147,6 +152,13 @@ final class Aliases {
                                 world.now()));
             }
         }
+    }
+
+    private static boolean wentBackFrom(String release, ResourceId id, World world) {
+        return world.owned(ResourceKind.NODEGROUP).stream()
+                .anyMatch(group -> world.nameOf(group).equals(id)
+                        && world.record(group.id()).attempts().hasRun(release)
+                        && Versions.compare(group.fields().text(Field.RELEASE), release) < 0);
     }
 
     private static ResourceId resource(String pinKey) {

@@ -35,7 +35,7 @@ final class Forgetting {
         List<Finding> findings = new ArrayList<>();
         Ledger ledger = ports.load(cluster);
         ledger.get(Slot.CLUSTER)
-                .flatMap(any -> new Inspector(ports).look(ledger, false))
+                .flatMap(any -> new Inspector(ports).look(ledger, false, () -> {}))
                 .ifPresent(look -> {
                     findings.addAll(replacements(look.world()));
                     findings.addAll(failedMidway(look.world()));

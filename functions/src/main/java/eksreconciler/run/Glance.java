@@ -59,8 +59,7 @@ final class Glance {
             }
             World world = worlds.apply(live);
             Plan plan = ports.planner().next(world);
-            if (!plan.active()
-                    || plan.ready().stream().anyMatch(step -> step.action().needsFullRead())) {
+            if (!plan.active() || plan.ready().stream().anyMatch(step -> needsFullRead(step, world))) {
                 return Optional.empty();
             }
             plan.ready().stream()
@@ -71,6 +70,13 @@ final class Glance {
                 return Optional.of(new Planned(world, plan));
             }
         }
+    }
+
+    /** Only a full read shows whether someone has finished a failed roll by hand. */
+    private static boolean needsFullRead(Step step, World world) {
+        return step.action().needsFullRead()
+                || (step.action() == Action.ROLL
+                        && world.record(step.target()).attempts().partial());
     }
 
     /** The step's own resource, and the canaries that it comes after. */

@@ -3,6 +3,7 @@ package eksreconciler.run;
 import eksreconciler.plan.Attempts;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.run.port.Eks;
 import eksreconciler.spec.ResourceKind;
@@ -45,6 +46,16 @@ final class RollHistory {
                 .max(Comparator.comparing(Eks.Update::createdAt))
                 .map(last -> known.afterRoll(!last.status().equals("Successful")))
                 .orElse(known);
+        for (Eks.Update update : updates) {
+            // An update lists no release if it took the newest.
+            String release = update.parameters()
+                    .getOrDefault("ReleaseVersion", group.fields().get(Field.RELEASE));
+            if (release != null
+                    && update.type().equals("VersionUpdate")
+                    && update.status().equals("Successful")) {
+                after = after.rolledTo(release);
+            }
+        }
         return Optional.of(record.with(
                 after.withUpdatesRead(updates.stream().map(Eks.Update::id).toList())));
     }

@@ -59,7 +59,12 @@ final class RandomSituation extends Situation {
                         Stream.of("force:cluster/prod", "disable-aws-auth:cluster/prod", "adopt:*"),
                         NAMES.stream()
                                 .flatMap(name -> (name.startsWith("nodegroup/")
-                                                ? Stream.of(one("delete", "release"), "replace", "retire", "shrink", "force")
+                                                ? Stream.of(
+                                                        one("delete", "release"),
+                                                        "replace",
+                                                        "retire",
+                                                        "shrink",
+                                                        "force")
                                                 : Stream.of(one("delete", "release")))
                                         .map(verb -> verb + ":" + name)))
                 .filter(any -> random.nextDouble() < share)
@@ -82,7 +87,10 @@ final class RandomSituation extends Situation {
                 records.put(
                         step.target(),
                         records.getOrDefault(step.target(), ResourceRecord.blank(step.target(), step.id()))
-                                .with(random.nextBoolean() ? open : open.started(new Operation.Start(NOW, null, null))));
+                                .with(
+                                        random.nextBoolean()
+                                                ? open
+                                                : open.started(new Operation.Start(NOW, null, null))));
             }
         }
         String name = one(NAMES);
@@ -134,7 +142,15 @@ final class RandomSituation extends Situation {
         Live resource = ours(name, describe(name), "labels.tier", "tags.team", Field.POLICIES + ADMIN);
         ResourceId id = resource.id();
         Setback setback = new Setback(
-                one(List.of(Action.values())), List.of(), "", NOW.minusSeconds(7200), one("", "run"), 1, null, 0, random.nextBoolean());
+                one(List.of(Action.values())),
+                List.of(),
+                "",
+                NOW.minusSeconds(7200),
+                one("", "run"),
+                1,
+                null,
+                0,
+                random.nextBoolean());
         records.put(
                 id,
                 new ResourceRecord(
@@ -156,26 +172,42 @@ final class RandomSituation extends Situation {
     }
 
     private String describe(String name) {
-        String status = usually("ACTIVE", "CREATING", "UPDATING", "DELETING", "DEGRADED issue=AccessDenied",
-                "CREATE_FAILED", "UPDATE_FAILED", "DELETE_FAILED", "NAPPING");
+        String status = usually(
+                "ACTIVE",
+                "CREATING",
+                "UPDATING",
+                "DELETING",
+                "DEGRADED issue=AccessDenied",
+                "CREATE_FAILED",
+                "UPDATE_FAILED",
+                "DELETE_FAILED",
+                "NAPPING");
         String fields = switch (ResourceId.parse(name).kind()) {
             case NODEGROUP ->
-                status + " nodeRole=" + NODE_ROLE + " subnets=" + SUBNET + " capacityType=" + usually("ON_DEMAND", "SPOT")
+                status + " nodeRole=" + NODE_ROLE + " subnets=" + SUBNET + " capacityType="
+                        + usually("ON_DEMAND", "SPOT")
                         + " version=" + usually("1.32", "1.31", "1.27", "1.33", "", "next")
-                        + " releaseVersion=" + usually("1.32.3-20250601", "1.32.9-20991231", "ami-1", "", "9".repeat(30))
+                        + " releaseVersion="
+                        + usually("1.32.3-20250601", "1.32.9-20991231", "ami-1", "", "9".repeat(30))
                         + " amiType=" + usually("AL2023_x86_64_STANDARD", "CUSTOM", "AL2_x86_64", "PLAN_9")
-                        + " scalingConfig.minSize=" + one("0", "1") + " scalingConfig.desiredSize=" + one("1", "5", "40")
+                        + " scalingConfig.minSize=" + one("0", "1") + " scalingConfig.desiredSize="
+                        + one("1", "5", "40")
                         + " scalingConfig.maxSize=" + usually("40", "5")
-                        + one(" instanceTypes=m6i.large instanceTypeOrder=m6i.large diskSize=20",
-                                " launchTemplate.id=lt-1 launchTemplate.name=t launchTemplate.version=" + one("1", "2", "3", "9"))
+                        + one(
+                                " instanceTypes=m6i.large instanceTypeOrder=m6i.large diskSize=20",
+                                " launchTemplate.id=lt-1 launchTemplate.name=t launchTemplate.version="
+                                        + one("1", "2", "3", "9"))
                         + one(" updateConfig.maxUnavailable=1", " updateConfig.maxUnavailablePercentage=50")
                         + some(" labels.tier=old", " taints.batch:NO_EXECUTE=", " taints.batch:SOMETIMES=x");
             case ADDON ->
                 status + " version=" + usually("v1.19.0-eksbuild.1", "v1.21.0-eksbuild.1", "v0.1", "nightly", "")
-                        + some(" serviceAccountRoleArn=" + ROLE, " configurationValues.replicas=3", " podIdentityAssociations.sa=" + ROLE);
+                        + some(
+                                " serviceAccountRoleArn=" + ROLE,
+                                " configurationValues.replicas=3",
+                                " podIdentityAssociations.sa=" + ROLE);
             case ACCESS ->
-                "ACTIVE type=" + usually("STANDARD", "EC2_LINUX", "QUANTUM") + " username=ada kubernetesGroups=" + one("", "ops")
-                        + some(" " + Field.POLICIES + ADMIN + "=" + one("cluster", "namespace:data"));
+                "ACTIVE type=" + usually("STANDARD", "EC2_LINUX", "QUANTUM") + " username=ada kubernetesGroups="
+                        + one("", "ops") + some(" " + Field.POLICIES + ADMIN + "=" + one("cluster", "namespace:data"));
             case PODIDENTITY, CLUSTER ->
                 "ACTIVE associationId=a-1 disableSessionTags=false roleArn=" + one(PRINCIPALS)
                         + some(" targetRoleArn=" + ROLE, " ownerArn=an-addon");
@@ -188,8 +220,10 @@ final class RandomSituation extends Situation {
                         "version: '" + one("1.31", "1.32", "1.33", "1.35", "1.41") + "'\n",
                         "authenticationMode: " + one("CONFIG_MAP", "API_AND_CONFIG_MAP", "API") + "\n",
                         "logging: [audit]\n",
-                        "podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '" + ROLE + "'}]\n",
-                        "policy: {" + some("drift: report, ", "autoPatch: true, ") + "rollWindow: {start: '" + one("08:00", "22:00") + "', hours: 4}}\n")
+                        "podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '" + ROLE
+                                + "'}]\n",
+                        "policy: {" + some("drift: report, ", "autoPatch: true, ") + "rollWindow: {start: '"
+                                + one("08:00", "22:00") + "', hours: 4}}\n")
                 + list("nodegroups", GROUPS.stream().map(name -> "name: " + name + group()))
                 + list("addons", ADDONS.stream().map(name -> "name: " + name + addon()))
                 + list("accessEntries", PRINCIPALS.stream().map(arn -> "principalArn: '" + arn + "'" + entry()));
@@ -200,12 +234,20 @@ final class RandomSituation extends Situation {
                 + some(
                         ", capacityType: " + one("SPOT", "ON_DEMAND"),
                         one(
-                                ", launchTemplate: {name: " + usually("t", "gone") + ", version: " + one("1", "2", "3", "$Latest") + "}",
+                                ", launchTemplate: {name: " + usually("t", "gone") + ", version: "
+                                        + one("1", "2", "3", "$Latest") + "}",
                                 ", instanceTypes: [m7g.large]",
                                 ", amiType: BOTTLEROCKET_x86_64"),
-                        one(", version: '" + one("1.31", "1.32") + "'", ", releaseVersion: " + one("latest", "1.32.1-20250101")),
-                        ", scalingConfig: {" + one("minSize: 0, maxSize: 2", "minSize: 50", "desiredSize: 9", "maxSize: 60, desiredSize: 0") + "}"
-                                + some(", manageDesiredSize: true"),
+                        one(
+                                ", version: '" + one("1.31", "1.32") + "'",
+                                ", releaseVersion: " + one("latest", "1.32.1-20250101")),
+                        ", scalingConfig: {"
+                                + one(
+                                        "minSize: 0, maxSize: 2",
+                                        "minSize: 50",
+                                        "desiredSize: 9",
+                                        "maxSize: 60, desiredSize: 0")
+                                + "}" + some(", manageDesiredSize: true"),
                         ", labels: {" + some("tier: new") + "}",
                         ", taints: [" + some("{key: batch, value: x, effect: NO_EXECUTE}") + "]",
                         ", tags: {" + some("team: new") + "}",
@@ -214,7 +256,8 @@ final class RandomSituation extends Situation {
 
     private String addon() {
         return some(
-                ", version: " + one("default", "latest", "v1.19.0-eksbuild.1", "v1.21.0-eksbuild.1", "v9.0.0-eksbuild.1"),
+                ", version: "
+                        + one("default", "latest", "v1.19.0-eksbuild.1", "v1.21.0-eksbuild.1", "v9.0.0-eksbuild.1"),
                 ", configurationValues: {" + some("replicas: 2") + "}",
                 one(", serviceAccountRoleArn: " + one("null", "'" + ROLE + "'"), ", podIdentityAssociations: []"),
                 ", preserve: false");

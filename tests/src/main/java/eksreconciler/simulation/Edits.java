@@ -1,14 +1,14 @@
 package eksreconciler.simulation;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import eksreconciler.simulation.oracle.Wish;
 import eksreconciler.simulator.Arns;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A random chain of specs, each a few edits away from the last. The pools are small, so that edits collide. */
 final class Edits {
@@ -19,7 +19,9 @@ final class Edits {
     static final String ADMIN = "access/" + ROLES.get(1);
 
     static final List<String> GROUPS = List.of("nodegroup/a", "nodegroup/b");
-    static final List<String> RESOURCES = List.of(GROUPS.get(0), GROUPS.get(1),
+    static final List<String> RESOURCES = List.of(
+            GROUPS.get(0),
+            GROUPS.get(1),
             "addon/vpc-cni",
             "addon/coredns",
             "access/" + ROLES.get(0),
@@ -68,9 +70,10 @@ final class Edits {
             case 5 -> alter(fields, "taints.batch:NO_EXECUTE", "x", "y");
             case 6 -> rename(group);
             case 7 -> moveToApi();
-            default -> editable().stream()
-                    .filter(resource -> resource.matches("access/.*|podidentity/.*|addon/vpc-cni"))
-                    .forEach(resource -> change(resource, Objects.requireNonNull(resources.get(resource))));
+            default ->
+                editable().stream()
+                        .filter(resource -> resource.matches("access/.*|podidentity/.*|addon/vpc-cni"))
+                        .forEach(resource -> change(resource, Objects.requireNonNull(resources.get(resource))));
         }
         return dice.chance(0.4) ? next() : current();
     }
@@ -80,7 +83,8 @@ final class Edits {
         cluster.put(Wish.WINDOW, start);
         if (dice.chance(0.4)) {
             cluster.put("autoPatch", "true");
-            groups().forEach(group -> Objects.requireNonNull(resources.get(group)).put("releaseVersion", "latest"));
+            groups().forEach(group ->
+                    Objects.requireNonNull(resources.get(group)).put("releaseVersion", "latest"));
         }
     }
 
@@ -96,7 +100,9 @@ final class Edits {
     }
 
     private List<String> editable() {
-        return resources.keySet().stream().filter(resource -> !resource.equals(ADMIN)).toList();
+        return resources.keySet().stream()
+                .filter(resource -> !resource.equals(ADMIN))
+                .toList();
     }
 
     private List<String> groups() {
@@ -131,8 +137,9 @@ final class Edits {
             if (dice.chance(0.3)) {
                 cluster.put("version", "1.32".equals(cluster.get("version")) && dice.chance(0.8) ? "1.33" : "1.34");
             } else if (dice.chance(0.15)) {
- moveToApi();
- } else { cluster.put("logging", dice.pick("", "api", "api,audit"));
+                moveToApi();
+            } else {
+                cluster.put("logging", dice.pick("", "api", "api,audit"));
             }
         } else if (dice.chance(0.2)) {
             toggle(fields, "tags." + dice.pick("cost", "team"), "x", "y");
@@ -150,7 +157,7 @@ final class Edits {
                     "namespace");
         } else if (resource.equals("addon/coredns")) {
             fields.put("configuration", "{\"replicaCount\":" + (2 + dice.below(3)) + "}");
-        if (dice.chance(0.3)) {
+            if (dice.chance(0.3)) {
                 fields.put("preserve", "false");
             }
         } else if (dice.chance(0.5)) {
@@ -161,18 +168,23 @@ final class Edits {
     }
 
     private void changeGroup(String group, NavigableMap<String, String> fields) {
-        switch (dice.below(10)) { case 0, 1, 2 -> fields.put("template", dice.pick("1", "2", "3"));
+        switch (dice.below(10)) {
+            case 0, 1, 2 -> fields.put("template", dice.pick("1", "2", "3"));
             case 3 -> fields.put("capacityType", dice.pick("ON_DEMAND", "SPOT"));
             case 4 -> fields.putAll(Map.of("minSize", dice.pick("1", "2"), "maxSize", dice.pick("2", "6", "40")));
             case 5 -> toggle(fields, "taints.batch:" + dice.pick("NO_SCHEDULE", "NO_EXECUTE"), "x", "y");
             case 6 -> rename(group);
- case 7 -> toggle(fields, "releaseVersion", "latest");
- default -> toggle(fields, "labels." + dice.pick("tier", "team"), "x", "y");
+            case 7 -> toggle(fields, "releaseVersion", "latest");
+            default -> toggle(fields, "labels." + dice.pick("tier", "team"), "x", "y");
         }
     }
 
     private void alter(Map<String, String> fields, String field, String... values) {
-        fields.put(field, dice.pick(Stream.of(values).filter(value -> !value.equals(fields.get(field))).toList()));
+        fields.put(
+                field,
+                dice.pick(Stream.of(values)
+                        .filter(value -> !value.equals(fields.get(field)))
+                        .toList()));
     }
 
     private void toggle(Map<String, String> fields, String field, String... values) {

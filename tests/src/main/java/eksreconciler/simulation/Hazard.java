@@ -38,7 +38,12 @@ enum Hazard {
 
     /** Whether it is one act, which can be aimed at a moment. */
     boolean sudden() {
-        return this == SWEEPS || this == TWO_PEOPLE || this == STOPS || this == PAUSES || this == CONSOLE_EDITS || this == RESPONDERS;
+        return this == SWEEPS
+                || this == TWO_PEOPLE
+                || this == STOPS
+                || this == PAUSES
+                || this == CONSOLE_EDITS
+                || this == RESPONDERS;
     }
 
     private int percent() {

@@ -52,7 +52,8 @@ record LongWait(Stack stack, Dice dice, Edits edits, People people, Consumer<Haz
     }
 
     private void othersAct() {
-        for (Hazard hazard : List.of(Hazard.RESPONDERS, Hazard.AUTOSCALER, Hazard.WINDOWS)) { if (dice.chance(0.65)) {
+        for (Hazard hazard : List.of(Hazard.RESPONDERS, Hazard.AUTOSCALER, Hazard.WINDOWS)) {
+            if (dice.chance(0.65)) {
                 strike.accept(hazard);
             }
         }

@@ -1,10 +1,10 @@
 package eksreconciler.simulation;
 
-import eksreconciler.simulation.oracle.Timeline;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.Reality;
 import eksreconciler.simulation.oracle.Thing;
+import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.simulation.oracle.Trace;
 import eksreconciler.simulation.oracle.Wish;
 import eksreconciler.simulator.Arns;
@@ -28,7 +28,7 @@ final class Outsiders {
     private int releases;
 
     Outsiders(Simulator eks, Dice dice, Trace trace, Meddling meddling, Timeline timeline) {
- this.timeline = timeline;
+        this.timeline = timeline;
         this.eks = eks;
         this.dice = dice;
         this.trace = trace;

@@ -1,6 +1,5 @@
 package eksreconciler.simulation;
 
-import java.util.stream.Stream;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Oracle;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Those who start, stop and redrive executions. */
 final class People {
@@ -20,7 +20,7 @@ final class People {
     private final Trace trace;
     private final Oracle oracle;
     private final Edits edits;
- private final Responder responder;
+    private final Responder responder;
     private Wish shown = new Wish(new TreeMap<>());
 
     People(Stack stack, Dice dice, Trace trace, Oracle oracle, Edits edits, Responder responder) {
@@ -29,7 +29,7 @@ final class People {
         this.trace = trace;
         this.oracle = oracle;
         this.edits = edits;
- this.responder = responder;
+        this.responder = responder;
     }
 
     /** Forgets an approval now and then, so some requests are rejected and some replacements wait. */
@@ -49,7 +49,8 @@ final class People {
     void forget() {
         Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", "forget"));
         Wish nothing = new Wish(new TreeMap<>(Map.of(Wish.CLUSTER, new TreeMap<>())));
-        List<String> releases = resources().stream().map(resource -> "release:" + resource).toList();
+        List<String> releases =
+                resources().stream().map(resource -> "release:" + resource).toList();
         oracle.requests.made(execution.name(), new Requests.Asked(Optional.of(nothing), releases, false));
         trace.note(() -> execution.name() + " asks to forget");
     }
@@ -85,8 +86,8 @@ final class People {
     }
 
     /** It has no window to wait for. */
- Wish lastWish() {
- edits.dropWindow();
+    Wish lastWish() {
+        edits.dropWindow();
         return dice.chance(0.2) ? edits.next() : edits.current();
     }
 
@@ -104,7 +105,7 @@ final class People {
                     ? List.of(dice.chance(0.7) ? "delete" : "release")
                     : Wish.kind(resource).equals("nodegroup")
                             ? List.of("adopt", "replace", "retire", "shrink")
-                            : List.of("adopt");
+                            : List.of("adopt", "replace");
             verbs.stream()
                     .filter(verb -> dice.chance(probability))
                     .forEach(verb -> approvals.add(verb + ":" + resource));
@@ -122,7 +123,8 @@ final class People {
 
     private List<String> resources() {
         return edits.current().resources().containsKey(Edits.ADMIN)
-                ? Stream.concat(Edits.RESOURCES.stream(), Stream.of(Edits.ADMIN)).toList()
+                ? Stream.concat(Edits.RESOURCES.stream(), Stream.of(Edits.ADMIN))
+                        .toList()
                 : Edits.RESOURCES;
     }
 

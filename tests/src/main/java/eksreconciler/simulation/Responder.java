@@ -90,7 +90,8 @@ final class Responder {
                 console.updateNodegroupVersion(request -> request.clusterName(Wish.NAME)
                         .nodegroupName(name)
                         .version(thing.value("version"))
-                        .releaseVersion(key.equals("template") ? thing.value("release") : value.isEmpty() ? null : value)
+                        .releaseVersion(
+                                key.equals("template") ? thing.value("release") : value.isEmpty() ? null : value)
                         .launchTemplate(template -> template.name(Edits.TEMPLATE)
                                 .version(key.equals("template") ? value : thing.value("template"))));
             case "maxSize" ->

@@ -1,7 +1,5 @@
 package eksreconciler.simulation;
 
-import java.time.Instant;
-import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Intent;
 import eksreconciler.run.result.Outcome;
@@ -14,6 +12,7 @@ import eksreconciler.simulation.oracle.Invariant;
 import eksreconciler.simulation.oracle.Meddling;
 import eksreconciler.simulation.oracle.Oracle;
 import eksreconciler.simulation.oracle.Reality;
+import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.simulation.oracle.Trace;
 import eksreconciler.simulation.oracle.Violation;
 import eksreconciler.simulation.oracle.Wish;
@@ -21,6 +20,7 @@ import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.simulator.Simulator;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -48,9 +48,9 @@ public final class Simulation {
     private final Oracle oracle;
     private final People people;
     private final Outsiders outsiders;
- private final Timeline timeline;
- private final Edits edits;
- private final Responder responder;
+    private final Timeline timeline;
+    private final Edits edits;
+    private final Responder responder;
 
     private Simulation(long seed, boolean traced) {
         this.seed = seed;
@@ -64,7 +64,10 @@ public final class Simulation {
         arrange(stack.simulator);
         chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
         chaos.start();
-        timeline = new Timeline(stack, hazards.contains(Hazard.STALE_READS) ? Chaos.LONGEST_READ_LAG : Duration.ZERO, quirks.contains(Quirk.NEW_VALUES_SHOW_DURING_UPDATE));
+        timeline = new Timeline(
+                stack,
+                hazards.contains(Hazard.STALE_READS) ? Chaos.LONGEST_READ_LAG : Duration.ZERO,
+                quirks.contains(Quirk.NEW_VALUES_SHOW_DURING_UPDATE));
         oracle = new Oracle(stack, timeline, trace);
         edits = new Edits(dice);
         outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling, timeline);
@@ -124,11 +127,16 @@ public final class Simulation {
             // The storm starts at 09:00, so the window opens or closes in the midst of it.
             edits.keepToWindow(dice.pick("08:01", "08:03", "09:01"));
         }
-        for (int applies = hazards.contains(Hazard.LONG_WAITS) ? 1 + dice.below(2) : 2 + dice.below(3); applies > 0; applies--) {
+        for (int applies = hazards.contains(Hazard.LONG_WAITS) ? 1 + dice.below(2) : 2 + dice.below(3);
+                applies > 0;
+                applies--) {
             stack.scheduler.after(length, people::applyAnEdit);
 
             for (Hazard hazard : hazards) {
-                for (int times = dice.below(hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.RESPONDERS || hazard == Hazard.SWEEPS ? 3 : 2);
+                for (int times = dice.below(
+                                hazard == Hazard.CONSOLE_EDITS || hazard == Hazard.RESPONDERS || hazard == Hazard.SWEEPS
+                                        ? 3
+                                        : 2);
                         times > 0;
                         times--) {
                     stack.scheduler.after(
@@ -177,9 +185,9 @@ public final class Simulation {
             case FOREIGN_UPDATES -> outsiders.foreignUpdate();
             case FAILING_OPERATIONS -> outsiders.failSomething();
             case RESPONDERS -> responder.act();
- case WINDOWS -> outsiders.publishRelease();
- case FORGETTING -> people.forget();
- default -> {}
+            case WINDOWS -> outsiders.publishRelease();
+            case FORGETTING -> people.forget();
+            default -> {}
         }
     }
 
@@ -194,7 +202,8 @@ public final class Simulation {
         oracle.wish().ifPresent(wish -> stack.scheduler.runFor(Duration.between(now, wish.opening(now))));
         sweep();
         oracle.atRest(Collections.disjoint(
-                struck, EnumSet.of(Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.RESPONDERS, Hazard.FAILING_OPERATIONS)));
+                struck,
+                EnumSet.of(Hazard.AUTOSCALER, Hazard.CONSOLE_EDITS, Hazard.RESPONDERS, Hazard.FAILING_OPERATIONS)));
     }
 
     /** Whatever came before, an apply with every approval does what its preview says, and another does nothing. */
@@ -213,11 +222,20 @@ public final class Simulation {
                                 || thing.status().endsWith("FAILED")))
                 .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
         timeline.update();
- // So would one that is released.
+        // As the plan's finding says to do once the cause of a failing insight is gone.
+        stack.simulator.setup().startInsightsRefresh(request -> request.clusterName(Wish.NAME));
+        // A group that is released would hold an upgrade back too.
         List<String> approvals = people.approvals(wish, 1).stream()
                 .map(approval -> approval.replace("release:nodegroup", "delete:nodegroup"))
                 .toList();
-        Result preview = finish(people.apply(wish, approvals, true));
+        Result first = finish(people.apply(wish, approvals, true));
+        boolean adoptsAFailedRoll =
+                first.findings().stream().anyMatch(finding -> finding.code().equals("LAST_ROLL_FAILED"));
+        if (adoptsAFailedRoll) {
+            // Adopting such a group does not roll it, and the plan says to ask once more.
+            finish(people.apply(wish, approvals, false));
+        }
+        Result preview = adoptsAFailedRoll ? finish(people.apply(wish, approvals, true)) : first;
         int before = oracle.writes();
         Result result = finish(people.apply(wish, approvals, false));
         if (result.text().contains("cannot be downgraded")) {

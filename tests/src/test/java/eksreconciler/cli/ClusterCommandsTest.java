@@ -11,6 +11,7 @@ import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Control;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.ResourceKind;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,33 @@ class ClusterCommandsTest {
         assertThat(List.of(healthy, failed))
                 .allMatch(output ->
                         output.exitCode() == 0 && output.json().summary().startsWith("Paused."));
+    }
+
+    @Test
+    void statusListsThePendingRequests() {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.run("pause prod");
+        desk.runOn(WORKERS + "version: '1.33'", "apply --yes");
+
+        assertThat(desk.run("status prod").out())
+                .containsPattern("upgrade cluster/prod +version: 1.32 -> 1.33 +" + Desk.ALICE + " +2026-01-05 09:")
+                .containsPattern("roll nodegroup/workers +version: 1.32 -> 1.33 +2 +" + Desk.ALICE);
+        desk.run("resume prod");
+        assertThat(desk.run("status prod").out()).doesNotContain("PENDING REQUEST");
+    }
+
+    @Test
+    void anExportWithoutTheStackNamesASuccessorAsTheSpecDid() {
+        desk.runOn(WORKERS, "apply --yes");
+        desk.runOn(
+                WORKERS.replace("large", "xlarge"),
+                "apply --yes --approve replace:nodegroup/workers --approve retire:nodegroup/workers");
+
+        String exported = desk.run("export prod --no-stack").out();
+
+        assertThat(exported).contains("name: workers\n").doesNotContain("workers-");
+        assertThat(desk.runOn(exported, "plan --json").json().steps())
+                .noneMatch(step -> step.resource().is(ResourceKind.NODEGROUP));
     }
 
     @Test
@@ -208,6 +236,6 @@ class ClusterCommandsTest {
                 "prod", new Table.Item(spec.key(), Ledger.FORMAT + 1, "newer", spec.body(), null), spec.revision())));
 
         assertThat(desk.run("status prod").err()).contains("eksr: This eksr is older than the stack's records.");
-        assertThat(desk.run("status").out()).containsPattern("prod +FAILED .*has format 2");
+        assertThat(desk.run("status").out()).containsPattern("prod +FAILED .*has format " + (Ledger.FORMAT + 1));
     }
 }

@@ -138,6 +138,11 @@ final class FixCases {
                     resize(desk, 9, 8);
                     return status(desk);
                 }),
+                converges("LAST_ROLL_FAILED", "of an adopted group", desk -> {
+                    failedRoll(desk);
+                    desk.run("forget prod");
+                    return apply(desk, GROUP + "version: '1.33'", "adopt:*");
+                }),
                 new Case(
                         "REPAIR_LIMIT",
                         "for a label",

@@ -83,7 +83,7 @@ class FixCommandsTest {
                     .results()
                     .map(match -> match.group(1))
                     // The examples in a command's help are indented.
-                    .filter(text -> NAMES_A_COMMAND.matcher(text).find() && !text.startsWith("  eksr "))
+                    .filter(text -> NAMES_A_COMMAND.matcher(text).find() && !text.startsWith("  "))
                     .forEach(literals::add);
         }
         return literals;

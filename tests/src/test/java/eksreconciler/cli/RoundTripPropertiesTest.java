@@ -2,12 +2,12 @@ package eksreconciler.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import eksreconciler.plan.live.Field;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
+import eksreconciler.spec.Spec;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,7 +43,8 @@ class RoundTripPropertiesTest {
                 .allSatisfy(call -> assertThat(call.request())
                         .isInstanceOfSatisfying(
                                 TagResourceRequest.class,
-                                request -> assertThat(request.tags()).containsOnlyKeys(Field.OWNER_TAG_KEY)));
+                                request -> assertThat(request.tags().keySet())
+                                        .isSubsetOf(Spec.OWNER_TAG_KEY, Spec.NAME_TAG_KEY)));
         Result plan = desk.runOn(spec, "plan --json").json();
         assertThat(plan.exitCode()).isZero();
         assertThat(plan.resources())

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.cli.Eksr;
 import eksreconciler.run.result.Result;
+import eksreconciler.run.state.Ledger;
 import eksreconciler.runner.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,6 +52,8 @@ class CompatibilityTest {
     private static Surface released(String part) throws IOException {
         return Surface.of(read("tests/src/test/resources/released/" + part + ".txt")
                 .lines()
+                // This constant is meant to rise: it names the newest stored format.
+                .map(line -> line.replaceFirst("(Ledger \\| static FORMAT: int = )\\d+", "$1" + Ledger.FORMAT))
                 .toList());
     }
 

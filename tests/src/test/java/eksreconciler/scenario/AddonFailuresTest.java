@@ -155,7 +155,13 @@ class AddonFailuresTest extends Scenario {
         String spec = "addons: [{name: vpc-cni, resolveConflicts: OVERWRITE}]";
         assertThat(errors(reject(spec))).containsExactly("APPROVAL_REQUIRED addon/vpc-cni");
 
-        assertThat(apply(spec, "adopt:addon/vpc-cni").outcome()).isEqualTo(Outcome.CONVERGED);
+        Result result = apply(spec, "adopt:addon/vpc-cni");
+        assertThat(landed(DeleteAddonRequest.class)).isEmpty();
+        if (mutations().stream().anyMatch(call -> call.refusal() != null)) {
+            // EKS would not repair it in place, and deleting what someone else made takes an approval.
+            result = reconcile(String.valueOf(finding(result, "DRIFT_LEFT").approval()));
+        }
+        assertThat(result.outcome()).as(result.text()).isEqualTo(Outcome.CONVERGED);
         assertThat(addon("vpc-cni").status()).isEqualTo(AddonStatus.ACTIVE);
     }
 

@@ -17,10 +17,14 @@ import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 
 /** Words for stories about access, upgrades and removal. */
-abstract class ClusterScenario extends Scenario {
+abstract class ClusterScenario extends WatchedScenario {
     protected static final String POLICY = "arn:aws:eks::aws:cluster-access-policy/";
     protected static final String ADMIN = policy("AmazonEKSClusterAdminPolicy", "{type: cluster}");
     protected static final String VIEW = policy("AmazonEKSViewPolicy", "{type: cluster}");
+
+    ClusterScenario() {
+        stack.overTheWire(!HURRIED);
+    }
 
     /** An IAM role that exists. */
     protected String role(String name) {

@@ -70,7 +70,11 @@ class LoggingTest extends ClusterScenario {
         Result result = converge("logging: [api]\nauthenticationMode: API_AND_CONFIG_MAP\nversion: '1.33'");
 
         assertThat(steps(result))
-                .containsExactly("configure cluster/prod", "authenticate cluster/prod", "upgrade cluster/prod");
+                .containsExactly(
+                        "configure cluster/prod",
+                        "authenticate cluster/prod",
+                        "refresh cluster/prod",
+                        "upgrade cluster/prod");
         assertThat(enabled()).containsExactly("api");
         assertThat(cluster().accessConfig().authenticationMode()).isEqualTo(AuthenticationMode.API_AND_CONFIG_MAP);
         assertThat(cluster().version()).isEqualTo("1.33");

@@ -107,7 +107,9 @@ class LongUpgradeTest extends ClusterScenario {
         stack.workflow.latest(first).stop();
         pass(Duration.ofHours(landed % 2));
         Result result = apply(UPGRADED);
-        assertThat(result.outcome()).as(result.text()).isEqualTo(Outcome.CONVERGED);
+        assertThat(result.outcome())
+                .as("stopped after %s: %s", writes(), result.text())
+                .isEqualTo(Outcome.CONVERGED);
     }
 
     private List<String> versions() {

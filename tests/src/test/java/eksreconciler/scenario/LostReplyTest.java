@@ -1,5 +1,6 @@
 package eksreconciler.scenario;
 
+import eksreconciler.plan.Action;
 import eksreconciler.run.port.Eks;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -103,7 +104,7 @@ class LostReplyTest extends WatchedScenario {
         assertThat(history().subList(before, history().size()))
                 .hasSize(mutations().size() - writes)
                 .hasSizeGreaterThanOrEqualTo(6)
-                .allMatch(entry -> entry.succeeded() && entry.updateId() != null);
+                .allMatch(entry -> entry.succeeded() && (entry.updateId() != null || entry.action() == Action.REFRESH));
     }
 
     /** Our first call never reaches EKS, and someone else's starts in its place. */

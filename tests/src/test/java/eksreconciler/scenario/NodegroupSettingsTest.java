@@ -2,9 +2,9 @@ package eksreconciler.scenario;
 
 import static org.assertj.core.api.Assertions.tuple;
 
-import eksreconciler.plan.live.Field;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
+import eksreconciler.spec.Spec;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -84,7 +84,7 @@ class NodegroupSettingsTest extends Scenario {
         converge(workers("labels: {}, tags: {}, taints: []"));
 
         assertThat(group("workers").labels()).containsOnlyKeys("theirs");
-        assertThat(group("workers").tags()).containsOnlyKeys("theirs", Field.OWNER_TAG_KEY);
+        assertThat(group("workers").tags()).containsOnlyKeys("theirs", Spec.OWNER_TAG_KEY, Spec.NAME_TAG_KEY);
         assertThat(group("workers").taints()).extracting(Taint::key).containsExactly("theirs");
     }
 

@@ -303,7 +303,7 @@ class RacesTest extends Scenario {
         stack.table.commit(List.of(new Table.Put(CLUSTER, newer, item.revision())));
 
         assertThat(finding(reject(LABELLED.formatted("b")), "NEWER_FORMAT").message())
-                .contains("has format 2");
+                .contains("has format " + (Ledger.FORMAT + 1));
     }
 
     @Test

@@ -223,7 +223,7 @@ class ReplacementTest extends ClusterScenario {
         converge("nodegroups: [{name: workers, launchTemplate: {name: workers, version: '1'}}]", REPLACE, RETIRE);
 
         assertThat(successor().launchTemplate().name()).isEqualTo("workers");
-        assertThat(successor().instanceTypes()).isEmpty();
+        assertThat(landed(CreateNodegroupRequest.class).get(1).instanceTypes()).isEmpty();
     }
 
     @Test

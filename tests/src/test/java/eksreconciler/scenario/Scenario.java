@@ -38,7 +38,7 @@ public abstract class Scenario extends Checks {
             """;
 
     /** Mutation testing runs each story many thousand times, so it goes without the SDK's HTTP layer and the audit. */
-    private static final boolean HURRIED = Boolean.getBoolean("scenario.hurried");
+    static final boolean HURRIED = Boolean.getBoolean("scenario.hurried");
 
     public final Stack stack = new Stack(1);
 

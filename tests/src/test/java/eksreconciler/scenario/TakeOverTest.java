@@ -1,7 +1,7 @@
 package eksreconciler.scenario;
 
+import eksreconciler.plan.Consent;
 import eksreconciler.plan.Installation;
-import eksreconciler.plan.live.Field;
 import eksreconciler.run.Settings;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -10,10 +10,13 @@ import eksreconciler.simulation.Fault;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
+import eksreconciler.spec.Spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
 
 /** Taking a live cluster over, and giving it back. */
@@ -24,7 +27,10 @@ class TakeOverTest extends ClusterScenario {
 
         assertThat(writes()).hasSize(4).containsOnly("TagResource");
         assertThat(landed(TagResourceRequest.class))
-                .allSatisfy(request -> assertThat(request.tags()).containsOnlyKeys(Field.OWNER_TAG_KEY));
+                .allSatisfy(request -> assertThat(request.tags().keySet())
+                        .contains(Spec.OWNER_TAG_KEY)
+                        .isSubsetOf(Spec.OWNER_TAG_KEY, Spec.NAME_TAG_KEY));
+        assertThat(group("workers").tags()).containsEntry(Spec.NAME_TAG_KEY, "workers");
     }
 
     @Test
@@ -50,14 +56,15 @@ class TakeOverTest extends ClusterScenario {
 
         assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(eks.truth().nodegroups(CLUSTER))
-                .hasSize(3)
-                .allSatisfy(group -> assertThat(group.tags()).isEmpty());
+                .extracting(Nodegroup::tags)
+                .as("only the successor keeps a tag, by which it is known again")
+                .containsExactly(Map.of(), Map.of(), Map.of(Spec.NAME_TAG_KEY, "workers"));
     }
 
     @Test
     void forgettingLeavesTheTagOfAnInstallationThatTookOver() {
         converge("nodegroups: [{name: workers}]");
-        Map<String, String> theirs = Map.of(Field.OWNER_TAG_KEY, "other-table");
+        Map<String, String> theirs = Map.of(Spec.OWNER_TAG_KEY, "other-table", Spec.NAME_TAG_KEY, "workers");
         eks.setup()
                 .tagResource(request ->
                         request.resourceArn(group("workers").nodegroupArn()).tags(theirs));
@@ -91,7 +98,11 @@ class TakeOverTest extends ClusterScenario {
     }
 
     private void assertOnlyProofsAreLeft() {
-        assertThat(stored()).allMatch(item -> item.contains("key=accepted#") && !item.contains("expires=null"));
+        assertThat(stored())
+                .filteredOn(item -> !item.contains("key=state#consent"))
+                .allMatch(item -> item.contains("key=accepted#") && !item.contains("expires=null"));
+        Consent left = stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).consent();
+        assertThat(left).as("only spent approvals").isEqualTo(new Consent("", List.of(), Set.of(), left.spent()));
     }
 
     @Test

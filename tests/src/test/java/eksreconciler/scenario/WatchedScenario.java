@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.EksClient;
+import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** A story in which events and the sweep matter, and someone other than the reconciler changes EKS. */
@@ -18,6 +20,13 @@ public abstract class WatchedScenario extends Scenario {
             """;
     protected static final String ROLLED =
             "nodegroups: [{name: workers, labels: {team: data}, launchTemplate: {name: workers, version: '%s'}}]\n";
+
+    /** The clock starts on a Monday. */
+    protected static final String WINDOW =
+            "rollWindow: {days: [Sat], start: '02:00', hours: 4, timezone: Europe/Berlin}";
+
+    protected static final String ON_SATURDAYS = "\npolicy: {" + WINDOW + "}\n";
+    protected static final Instant OPENING = Instant.parse("2026-01-10T01:00:00Z");
 
     protected final EksClient alice = eks.eks(ALICE);
 
@@ -54,6 +63,35 @@ public abstract class WatchedScenario extends Scenario {
     protected void settle() {
         pass(Duration.ofMinutes(15));
         stack.awaitIdle();
+    }
+
+    protected void goTo(Instant time) {
+        pass(Duration.between(stack.scheduler.instant(), time));
+    }
+
+    protected void sweepInTheWindow() {
+        goTo(OPENING);
+        stack.sweep();
+    }
+
+    /** At once, and with no event. */
+    protected void rollByHand(String group, Consumer<UpdateNodegroupVersionRequest.Builder> target) {
+        eks.setup()
+                .updateNodegroupVersion(
+                        target.andThen(request -> request.clusterName(CLUSTER).nodegroupName(group)));
+    }
+
+    protected void rollToTemplate(String group, String version) {
+        rollByHand(
+                group,
+                request -> request.launchTemplate(
+                        template -> template.name("workers").version(version)));
+    }
+
+    protected void configureByHand(String group, Consumer<UpdateNodegroupConfigRequest.Builder> change) {
+        eks.setup()
+                .updateNodegroupConfig(
+                        change.andThen(request -> request.clusterName(CLUSTER).nodegroupName(group)));
     }
 
     protected void sweepFor(Duration span) {

@@ -6,14 +6,12 @@ import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.run.state.HistoryEntry;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Disruptive steps wait for the roll window, and AMI releases are taken inside it. The clock starts on a Monday. */
 class WindowAndPatchTest extends WatchedScenario {
-    private static final String WINDOW = "rollWindow: {days: [Sat], start: '02:00', hours: 4, timezone: Europe/Berlin}";
-    private static final Instant OPENING = Instant.parse("2026-01-10T01:00:00Z");
+
     private static final String OLD = "1.32.5-20251007";
     private static final String NEW = "1.32.9-20260104";
     private static final String LATEST = """
@@ -144,9 +142,5 @@ class WindowAndPatchTest extends WatchedScenario {
         eks.account().addTemplateVersion("workers", null, "m6i.large");
         converge(spec);
         eks.publishRelease("AL2023_x86_64_STANDARD", "1.32", NEW);
-    }
-
-    private void goTo(Instant time) {
-        pass(Duration.between(stack.scheduler.instant(), time));
     }
 }

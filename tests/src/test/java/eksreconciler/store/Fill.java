@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** Which fields of the stored records have been seen with a value other than the one that a missing field reads as. */
 final class Fill {
@@ -43,10 +44,6 @@ final class Fill {
     }
 
     private static @Nullable Object read(RecordComponent component, Object record) {
-        try {
-            return component.getAccessor().invoke(record);
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+        return ReflectionSupport.invokeMethod(component.getAccessor(), record);
     }
 }

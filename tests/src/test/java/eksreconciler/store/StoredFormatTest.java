@@ -23,33 +23,44 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.services.eks.model.CreateNodegroupRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
-/** Every release must carry on from what format 1 stored. If this fails, change the code and leave the fixture. */
+/** Every release must carry on from what each format stored. If this fails, change the code and leave the fixture. */
+@ParameterizedClass
+@ValueSource(ints = {1, 2})
 class StoredFormatTest extends Scenario {
-    private static final Format1 FIXTURE = Format1.read();
+    private final Fixture fixture;
 
     /** The ids that EKS gave then, and those that it gives now. */
     private final Map<String, String> ids = new HashMap<>();
 
+    StoredFormatTest(int format) {
+        fixture = Fixture.read(format);
+    }
+
     @Test
     void everyItemOpensWhole() {
-        assertThat(FIXTURE.table()).anyMatch(item -> item.get("body").has("B")).anyMatch(item -> item.has("expires"));
-        Stream.concat(FIXTURE.table().stream(), FIXTURE.samples().stream())
-                .map(Format1::decode)
-                .forEach(put -> assertThat(leaves(Json.write(Format1.open(put))))
+        assertThat(fixture.table()).anyMatch(item -> item.get("body").has("B")).anyMatch(item -> item.has("expires"));
+        Stream.concat(fixture.table().stream(), fixture.samples().stream())
+                .map(Fixture::decode)
+                .forEach(put -> assertThat(leaves(Json.write(Fixture.open(put))))
                         .as(put.key())
                         .containsAll(leaves(put.item().body())));
     }
 
     @Test
     void everyPayloadOpensWhole() {
-        assertThat(FIXTURE.payloads())
+        assertThat(fixture.payloads())
                 .isNotEmpty()
-                .allSatisfy(payload ->
-                        assertThat(leaves(Json.write(Format1.open(payload)))).containsAll(leaves(payload.toString())));
+                .allSatisfy(payload -> assertThat(leaves(Json.write(Fixture.open(payload))))
+                        .containsAll(leaves(payload.toString()).stream()
+                                // The workflow adds these, and the handler reads them itself.
+                                .filter(leaf -> !leaf.matches("/(retries|state/answers)=.*"))
+                                .toList()));
     }
 
     @Test
@@ -116,7 +127,7 @@ class StoredFormatTest extends Scenario {
 
     @Test
     void aNewerFormatIsRefusedByNameAndNothingIsWritten() {
-        stack.table.commit(List.of(Format1.decode(Json.read("""
+        stack.table.commit(List.of(Fixture.decode(Json.read("""
                 {"pk": {"S": "prod"}, "sk": {"S": "state#spec"}, "format": {"N": "%d"}, "other": {"S": "layout"}}""".formatted(Ledger.FORMAT + 1), JsonNode.class))));
 
         assertThat(List.of(reject("nodegroups: [{name: a}]"), status(), reconcile(), act("forget")))
@@ -127,9 +138,9 @@ class StoredFormatTest extends Scenario {
 
     /** Puts EKS and the table back as they were, with none of the engine's decisions involved. */
     private void restore() {
-        Format1.arrange(eks);
+        Fixture.arrange(eks);
         Eks earlier = stack.ports(Arns.DEFAULT_CALLER).eks();
-        for (Format1.Write write : FIXTURE.writes()) {
+        for (Fixture.Write write : fixture.writes()) {
             pass(Duration.between(stack.scheduler.instant(), write.at()));
             Eks.Answer answer =
                     earlier.send(Json.read(renamed(Json.write(write.intent())), Intent.class), write.token());
@@ -138,8 +149,8 @@ class StoredFormatTest extends Scenario {
                 ids.put(Arns.lastSegment(write.reference()), Arns.lastSegment(((Eks.Accepted) answer).reference()));
             }
         }
-        for (JsonNode json : FIXTURE.table()) {
-            Table.Put put = Format1.decode(json);
+        for (JsonNode json : fixture.table()) {
+            Table.Put put = Fixture.decode(json);
             Table.Item item = put.item();
             stack.table.commit(List.of(new Table.Put(
                     put.partition(),
@@ -154,8 +165,8 @@ class StoredFormatTest extends Scenario {
                 : Pattern.compile(String.join("|", ids.keySet())).matcher(text).replaceAll(id -> ids.get(id.group()));
     }
 
-    private static JsonNode lastPayload(Predicate<JsonNode> which) {
-        return FIXTURE.payloads().stream()
+    private JsonNode lastPayload(Predicate<JsonNode> which) {
+        return fixture.payloads().stream()
                 .filter(which)
                 .reduce((first, second) -> second)
                 .orElseThrow();

@@ -1,6 +1,5 @@
 package eksreconciler.cli.export;
 
-import eksreconciler.spec.Spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.plan.live.Field;
@@ -9,6 +8,7 @@ import eksreconciler.plan.live.Live;
 import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.NodegroupSpec;
+import eksreconciler.spec.Spec;
 import eksreconciler.spec.read.SpecReader;
 import java.util.List;
 import java.util.Map;
@@ -163,7 +163,8 @@ final class Declarations {
     private ObjectNode tagged() {
         Map<String, String> tags = fields.family(Field.TAGS);
         tags.keySet()
-                .removeIf(key -> key.equals(Field.OWNER_TAG_KEY) || key.equals(Spec.NAME_TAG_KEY)
+                .removeIf(key -> key.equals(Field.OWNER_TAG_KEY)
+                        || key.equals(Spec.NAME_TAG_KEY)
                         || BOOKKEEPING_TAG.matcher(key).matches());
         put("tags", tags);
         return node;

@@ -1,6 +1,7 @@
 package eksreconciler.cli.export;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import eksreconciler.kind.nodegroup.NodegroupKind;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
@@ -25,7 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import software.amazon.awssdk.services.eks.EksClient;
 
-/** Writes down a live cluster as a spec that changes nothing but owner tags when it is applied with adopt:*. */
+/** Writes down a live cluster as a spec that changes nothing but our own tags when it is applied with adopt:*. */
 public final class Exporter {
     public record Export(Spec spec, List<Finding> findings) {}
 
@@ -91,7 +92,8 @@ public final class Exporter {
                         .reversed())
                 .toList();
         for (Live resource : candidates) {
-            ResourceId id = record(resource).map(ResourceRecord::declaredAs).orElse(resource.id());
+            ResourceId id =
+                    record(resource).map(ResourceRecord::declaredAs).orElseGet(() -> NodegroupKind.specName(resource));
             boolean doomed = resource.failed() || resource.is(Live.DELETING);
             if (doomed && record(resource).isEmpty() && !id.is(ResourceKind.CLUSTER)) {
                 findings.add(Pruning.leftOut(

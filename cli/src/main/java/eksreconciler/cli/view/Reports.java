@@ -2,10 +2,12 @@ package eksreconciler.cli.view;
 
 import eksreconciler.cli.term.Line;
 import eksreconciler.cli.term.Style;
+import eksreconciler.run.result.RequestView;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +45,7 @@ public final class Reports {
             lines.add(Line.BLANK);
         }
         lines.addAll(Diff.lines(status.steps()));
+        lines.addAll(requests(status.requests()));
         lines.addAll(Findings.lines(status.findings(), null));
         lines.add(Words.verdict(status)
                 .add(Style.DIM, status.generation() == null ? "" : " (generation " + status.generation() + ")"));
@@ -80,6 +83,28 @@ public final class Reports {
 
     static List<Line> header(String... titles) {
         return Stream.of(titles).map(title -> Line.of(Style.BOLD, title)).toList();
+    }
+
+    private static List<Line> requests(List<RequestView> requests) {
+        if (requests.isEmpty()) {
+            return List.of();
+        }
+        List<List<Line>> rows = new ArrayList<>(List.of(header("PENDING REQUEST", "CHANGE", "NODES", "BY", "SINCE")));
+        for (RequestView request : requests) {
+            String change = request.field() == null
+                    ? ""
+                    : request.field() + ": " + Objects.toString(request.from(), "(none)") + " -> "
+                            + Objects.toString(request.to(), "(none)");
+            rows.add(Stream.of(
+                            request.action() + " " + Words.name(request.resource(), request.physicalName()),
+                            Text.cut(change, 100),
+                            Objects.toString(request.nodes(), ""),
+                            request.by(),
+                            Words.time(request.at()))
+                    .map(Line::of)
+                    .toList());
+        }
+        return Stream.concat(Line.columns(rows).stream(), Stream.of(Line.BLANK)).toList();
     }
 
     private static List<Line> row(ResourceView resource, Instant now) {

@@ -86,7 +86,25 @@ final class AddonVersions {
             return unpinned(installed, findings);
         }
         return (aliased() ? byAlias(installed) : pinned(declared, installed, findings))
-                .map(version -> readyForNextHop(version, declared));
+                .map(version -> readyForNextHop(version, declared))
+                .map(version ->
+                        installed.equals(Optional.of(version)) ? forFailingInsight(version, declared) : version);
+    }
+
+    /** An old add-on may be what an insight objects to, so then its next update cannot wait for the control plane. */
+    private String forFailingInsight(String installed, String declared) {
+        if (!last.after(cluster) || !insightFailing()) {
+            return installed;
+        }
+        return (aliased()
+                        ? world.pin(pinKey(cluster.next()))
+                                .filter(next -> suits(next, cluster) && !below(next, Optional.of(installed)))
+                        : Optional.of(declared).filter(this::suitsEveryHop))
+                .orElse(installed);
+    }
+
+    private boolean suitsEveryHop(String version) {
+        return cluster.through(last).stream().allMatch(hop -> suits(version, hop));
     }
 
     /** EKS's upgrade insight fails while an add-on does not support the next minor, so it first takes a version for both. */
@@ -138,11 +156,7 @@ final class AddonVersions {
     /** An alias never lowers a version: someone may have raised it for a fix, and EKS's default can fall. */
     private Optional<String> byAlias(Optional<String> installed) {
         Optional<String> fit = installed.filter(version -> suits(version, cluster));
-        Optional<String> meant = world.pin(pinKey(cluster.next()))
-                .filter(next -> last.after(cluster) && suits(next, cluster) && insightFailing())
-                .or(() -> world.pin(pinKey(cluster)))
-                .or(() -> fit)
-                .or(() -> byDefault(cluster));
+        Optional<String> meant = world.pin(pinKey(cluster)).or(() -> fit).or(() -> byDefault(cluster));
         return meant.filter(version -> !below(version, installed))
                 .or(() -> oldestFirst()
                         .filter(version -> suits(version, cluster) && !below(version, installed))
@@ -172,14 +186,12 @@ final class AddonVersions {
                     "Use default, latest, or one of " + Text.some(choices, 5) + "."));
             return Optional.empty();
         }
-        boolean fitsEveryHop = cluster.through(last).stream().allMatch(hop -> suits(pin, hop));
-        if (cluster.equals(last) || (fitsEveryHop && (installed.isEmpty() || insightFailing()))) {
+        if (cluster.equals(last) || (installed.isEmpty() && suitsEveryHop(pin))) {
             return Optional.of(pin);
         }
         return installed.filter(version -> suits(version, cluster)).or(() -> byDefault(cluster));
     }
 
-    /** An old add-on may be what the insight objects to, so then the update cannot wait for the control plane. */
     private boolean insightFailing() {
         return world.catalog().upgradeInsights(world.cluster(), cluster.next()).value().stream()
                 .flatMap(List::stream)

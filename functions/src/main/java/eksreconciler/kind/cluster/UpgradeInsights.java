@@ -101,7 +101,13 @@ final class UpgradeInsights {
                                         message,
                                         "The insights are refreshed after any add-on updates, and the upgrade starts only if this one then passes. If not: "
                                                 + fix)
-                                : Finding.error("INSIGHT_FAILING", id, message, fix))
+                                : Finding.error(
+                                        "INSIGHT_FAILING",
+                                        id,
+                                        message,
+                                        fix
+                                                + " If it is fixed already, run: aws eks start-insights-refresh --cluster-name "
+                                                + id.name()))
                         .settledBy(force.get())
                         .at(Field.VERSION));
             } else if (!insight.status().equals("PASSING")) {
@@ -126,12 +132,14 @@ final class UpgradeInsights {
 
     /** In a preview, the refresh is still to come. So only an insight that is known to be current rejects the plan. */
     private boolean mayClear(Catalog.Insight insight) {
-        if (world.assumed().stream().noneMatch(step -> step.action() == Action.REFRESH)) {
+        if (world.stance().request().isEmpty()) {
             return false;
         }
         Instant at = insight.refreshedAt();
         return world.assumed().stream()
-                        .anyMatch(step -> step.id().is(ResourceKind.ADDON) && step.action() == Action.UPDATE)
+                        .anyMatch(step -> step.id().is(ResourceKind.ADDON)
+                                && step.action() != Action.TAG
+                                && step.action() != Action.ADOPT)
                 || (at != null
                         && (!current(at)
                                 || changedSince(at)

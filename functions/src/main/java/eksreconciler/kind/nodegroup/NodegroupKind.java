@@ -8,8 +8,10 @@ import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
+import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -27,6 +29,17 @@ import java.util.stream.Collectors;
  * midway needs no rule of its own.
  */
 public final class NodegroupKind implements Kind {
+
+    /** The name that a successor has in the spec, going by its tag alone. Any other resource has its own. */
+    @Internal
+    public static ResourceId specName(Live live) {
+        String tagged = live.fields().get(Field.SPEC_NAME);
+        return tagged != null
+                        && live.id().is(ResourceKind.NODEGROUP)
+                        && Replacement.namesSuccessor(live.id().name(), tagged)
+                ? new ResourceId(ResourceKind.NODEGROUP, tagged)
+                : live.id();
+    }
 
     @Override
     public Map<String, String> resolve(World world) {

@@ -32,6 +32,13 @@ final class Omitted {
                 || Replacement.templateMadeAgain(world, group, old).isPresent()) {
             fields.remove(Field.TEMPLATE_ID).remove(Field.TEMPLATE_NAME).remove(Field.TEMPLATE_VERSION);
         }
+        // EKS describes a warm pool that is turned off, and there is nothing in that to send.
+        if ("false".equals(old.fields().get(Field.WARM_POOL_CONFIG + "enabled")) && group.warmPoolConfig() == null) {
+            old.fields()
+                    .family(Field.WARM_POOL_CONFIG)
+                    .keySet()
+                    .forEach(key -> fields.remove(Field.WARM_POOL_CONFIG + key));
+        }
         if (old.customAmi()) {
             fields.remove(Field.AMI_TYPE).remove(Field.RELEASE);
         }

@@ -19,7 +19,13 @@ final class Surge {
      */
     static Fields without(World world, NodegroupSpec group, Live live) {
         Fields fields = live.fields();
-        int usualMax = Declared.previousSizes(world, group).number(Field.MAX_SIZE);
+        // The last spec's maxSize is not the group's while the request for it is pending.
+        int usualMax = world.consent().pending(live.id()).stream()
+                .filter(request -> Field.MAX_SIZE.equals(request.field())
+                        && String.valueOf(request.from()).matches("\\d+"))
+                .findFirst()
+                .map(request -> Integer.valueOf(request.from()))
+                .orElseGet(() -> Declared.previousSizes(world, group).number(Field.MAX_SIZE));
         int surge = fields.number(Field.MAX_SIZE) - usualMax;
         if (!live.sizesUnsure() || fields.has(NOTED) || usualMax == 0 || surge <= 0) {
             return fields;

@@ -9,6 +9,7 @@ import eksreconciler.plan.Landed;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Restraint;
+import eksreconciler.plan.Risk;
 import eksreconciler.plan.Setback;
 import eksreconciler.plan.live.Live;
 import eksreconciler.plan.live.Problem;
@@ -173,10 +174,25 @@ public final class Settler {
                     : withOwnUpdate(attempts, record, operation);
         }
         ledger.put(after.with(attempts));
+        if (undoneBySomeone(record, operation, diagnosis)) {
+            ledger.putIfChanged(Slot.CONSENT, ledger.consent().fulfilled(record.id(), intent));
+        }
         if (reached && intent.forced()) {
             ledger.put(Slot.CONSENT, ledger.consent().spending(intent));
         }
         close(record, operation, diagnosis.problems());
+    }
+
+    /** EKS made a risky change, and it was gone before we read it. Making it again could restore access that was revoked. */
+    private static boolean undoneBySomeone(ResourceRecord record, Operation operation, Failures.Diagnosis diagnosis) {
+        Intent intent = operation.intent();
+        boolean access = record.id().is(ResourceKind.ACCESS) || record.id().is(ResourceKind.PODIDENTITY);
+        boolean risky = (access && intent.call().creates())
+                || intent.changes().stream().anyMatch(change -> change.to() != null && change.risk() != Risk.NONE);
+        return risky
+                && diagnosis.problems().stream()
+                        .map(Problem::code)
+                        .anyMatch(Set.of("DidNotTake", "Vanished")::contains);
     }
 
     private void endRefresh(ResourceRecord record, Operation operation, List<Problem> problems) {

@@ -40,7 +40,13 @@ final class ConsentRules implements Witness.Rules {
     private Set<String> done = Set.of();
     private Reality before = new Reality(List.of());
 
-    ConsentRules(Stack stack, Witness witness, Timeline timeline, Requests requests, Meddling meddling, OperationRules operations) {
+    ConsentRules(
+            Stack stack,
+            Witness witness,
+            Timeline timeline,
+            Requests requests,
+            Meddling meddling,
+            OperationRules operations) {
         this.timeline = timeline;
         knowledge = new Knowledge(stack, witness, timeline, operations);
         shown = new ShownRules(stack, timeline, knowledge, meddling);
@@ -103,7 +109,8 @@ final class ConsentRules implements Witness.Rules {
         Thing thing = (operation.startsWith("Create") ? timeline.latest() : before)
                 .find(resource)
                 .orElseThrow();
-        Write write = new Write(token, operation, request, thing, call.time(), operations.planned(token), standing.generation());
+        Write write = new Write(
+                token, operation, request, thing, call.time(), operations.planned(token), standing.generation());
         // A successor takes over what others set on the group that it replaces.
         Invariant.ONLY_OURS.require(
                 operation.startsWith("Create") || !request.toString().contains(Meddling.THEIR_KEY),
@@ -111,7 +118,7 @@ final class ConsentRules implements Witness.Rules {
         Invariant.RESTRAINED.require(
                 !standing.done().contains(Thing.declaredAs(resource))
                         || !risky(operation, request, thing)
- || (write.rolls() && write.wish().patches())
+                        || (write.rolls() && write.wish().patches())
                         || stillborn.contains(thing.arn()),
                 () -> "nobody asked for " + operation + " " + request);
         if (operation.startsWith("Create")) {
@@ -131,7 +138,7 @@ final class ConsentRules implements Witness.Rules {
             keys.remove(thing.arn());
         } else if (operation.startsWith("Delete") && !stillborn.contains(thing.arn())) {
             requireApproval(standing, thing, "delete", "retire");
-        } else if (operation.equals("DeleteNodegroup") && !created.contains(thing.arn())) {
+        } else if (operation.startsWith("Delete") && !created.contains(thing.arn())) {
             requireApproval(standing, thing, "delete", "retire", "replace");
         }
         shown.check(write);

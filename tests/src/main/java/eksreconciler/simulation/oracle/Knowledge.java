@@ -79,9 +79,9 @@ final class Knowledge implements Witness.Rules {
     /** While a resource is being made or updated, a read may show the old value or the new. */
     boolean mustShow(Span reads, String resource, String field, Predicate<String> value) {
         return timeline.readable(reads, resource).stream()
-                .allMatch(state -> state.filter(thing -> thing.status().endsWith("ING"))
-                                .isEmpty()
-                        && value.test(valueIn(state, field)));
+                .allMatch(state ->
+                        state.filter(thing -> thing.status().endsWith("ING")).isEmpty()
+                                && value.test(valueIn(state, field)));
     }
 
     static String valueIn(Optional<Thing> state, String field) {

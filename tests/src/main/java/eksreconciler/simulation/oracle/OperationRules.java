@@ -1,10 +1,8 @@
 package eksreconciler.simulation.oracle;
 
-import java.util.HashMap;
-import eksreconciler.plan.live.Live;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Intent;
+import eksreconciler.plan.live.Live;
 import eksreconciler.run.port.Eks;
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
@@ -12,11 +10,13 @@ import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Call;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.Update;
 import software.amazon.awssdk.services.eks.model.UpdateStatus;
 
@@ -73,7 +73,8 @@ public final class OperationRules implements Witness.Rules {
     public void answered(Functions.Site site, @Nullable Object answer) {
         if (answer instanceof Optional<?> found && found.orElse(null) instanceof Live live && live.is(Live.DELETING)) {
             attempts.values().stream()
-                    .filter(attempt -> attempt.open && !attempt.landings.isEmpty()
+                    .filter(attempt -> attempt.open
+                            && !attempt.landings.isEmpty()
                             && attempt.cluster.equals(site.arguments().get(0))
                             && attempt.resource.equals(live.id().toString()))
                     .forEach(seenDeleting.computeIfAbsent(site.invocation().number(), any -> new ArrayList<>())::add);

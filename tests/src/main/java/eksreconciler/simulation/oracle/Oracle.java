@@ -190,7 +190,8 @@ public final class Oracle implements Witness.Rules {
         Set<String> done =
                 new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
         done.removeAll(differences().keySet());
-        done.removeIf(resource -> meddling.ever(resource) || requests.wish().orElseThrow().followsLatest(resource));
+        done.removeIf(resource ->
+                meddling.ever(resource) || requests.wish().orElseThrow().followsLatest(resource));
         boolean still = operations.openOn().isEmpty()
                 && (writes.isEmpty()
                         || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));

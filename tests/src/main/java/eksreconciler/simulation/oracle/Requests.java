@@ -30,7 +30,8 @@ public final class Requests {
         return Optional.ofNullable(made.get(execution));
     }
 
-    void accept(Asked asked, Set<String> arns, Span previewed) { Accepted accepted =
+    void accept(Asked asked, Set<String> arns, Span previewed) {
+        Accepted accepted =
                 new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
         generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
                 .toList();

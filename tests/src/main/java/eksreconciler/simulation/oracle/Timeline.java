@@ -70,9 +70,15 @@ public final class Timeline {
                 .toList();
     }
 
-    /** The same, and the end of an update that was running, if EKS shows that early. */
+    /** The same, and the end of a delete that was running, or of an update if EKS shows that early. */
     List<Optional<Thing>> shown(Span reads, String resource) {
         List<Optional<Thing>> states = readable(reads, resource);
+        if (states.stream()
+                .flatMap(Optional::stream)
+                .anyMatch(thing -> thing.status().equals("DELETING"))) {
+            return Stream.concat(states.stream(), Stream.of(Optional.<Thing>empty()))
+                    .toList();
+        }
         if (!earlyValues || !updating(states.get(states.size() - 1))) {
             return states;
         }

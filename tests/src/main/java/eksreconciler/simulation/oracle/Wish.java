@@ -1,16 +1,16 @@
 package eksreconciler.simulation.oracle;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalTime;
-import java.util.Set;
-import java.util.TreeMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -153,7 +153,11 @@ public record Wish(SortedMap<String, SortedMap<String, String>> resources) {
                 node.withObjectProperty("scalingConfig").put(field, Integer.parseInt(value));
             case "template" ->
                 node.putObject("launchTemplate").put("name", "workers").put("version", value);
-            case WINDOW -> node.withObjectProperty("policy").putObject(WINDOW).put("start", value).put("hours", 1);
+            case WINDOW ->
+                node.withObjectProperty("policy")
+                        .putObject(WINDOW)
+                        .put("start", value)
+                        .put("hours", 1);
             case "autoPatch" -> node.withObjectProperty("policy").put(field, true);
             case "drift" -> node.withObjectProperty("policy").put(field, value);
             case "preserve" -> node.put(field, false);

@@ -67,7 +67,9 @@ public final class Witness {
 
     /** Whether this was a Plan that ran to its end, and so had the chance to store what it read. */
     static boolean planned(Invocation invocation, Functions.Reply reply) {
-        return invocation.task().equals("Plan") && reply.error() == null && !reply.payload().contains("SUPERSEDED");
+        return invocation.task().equals("Plan")
+                && reply.error() == null
+                && !reply.payload().contains("SUPERSEDED");
     }
 
     void tell(Rules more) {

@@ -26,19 +26,20 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.platform.commons.support.ReflectionSupport;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 /**
- * What a release that writes format 1 leaves behind, in src/test/resources/format-1. Items are DynamoDB JSON.
+ * What a release leaves behind, in src/test/resources/format-N. Items are DynamoDB JSON.
  *
  * @param table the whole table, in the middle of a run
  * @param samples items from other moments, each with a field that no other has
  * @param payloads inputs of the functions, ending with those of the run that is under way
  * @param writes what EKS had accepted by then, so that it can be put in the same state
  */
-record Format1(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payloads, List<Write> writes) {
-    static final Path FOLDER = Checkout.root().resolve("tests/src/test/resources/format-1");
+record Fixture(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payloads, List<Write> writes) {
+
     static final String ADMIN = Arns.role("admin");
 
     record Write(
@@ -47,23 +48,23 @@ record Format1(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payl
             String token,
             @Nullable String reference) {}
 
-    static Format1 read() {
-        return new Format1(
-                lines("table"),
-                lines("samples"),
-                lines("payloads"),
-                lines("writes").stream()
+    static Fixture read(int format) {
+        return new Fixture(
+                lines(format, "table"),
+                lines(format, "samples"),
+                lines(format, "payloads"),
+                lines(format, "writes").stream()
                         .map(line -> Json.MAPPER.convertValue(line, Write.class))
                         .toList());
     }
 
     void write() throws IOException {
-        Files.createDirectories(FOLDER);
+        Files.createDirectories(folder(Ledger.FORMAT));
         for (Map.Entry<String, List<?>> file : Map.<String, List<?>>of(
                         "table", table, "samples", samples, "payloads", payloads, "writes", writes)
                 .entrySet()) {
             Files.write(
-                    FOLDER.resolve(file.getKey() + ".jsonl"),
+                    folder(Ledger.FORMAT).resolve(file.getKey() + ".jsonl"),
                     file.getValue().stream().map(Json::write).toList());
         }
     }
@@ -111,7 +112,7 @@ record Format1(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payl
         Ledger ledger = new Ledger(table, () -> "unused", stored.partition()).load();
         return Stream.of(
                         Stream.concat(
-                                        fixedSlots(),
+                                        Stream.concat(fixedSlots(), slotsOf("Outbox", "ForeignUpdates")),
                                         Stream.of(Slot.accepted(stored.key().replace("accepted#", ""))))
                                 .flatMap(slot -> ledger.get(slot).stream()),
                         ledger.records().values().stream(),
@@ -151,13 +152,25 @@ record Format1(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payl
                         Json.MAPPER.convertValue(payload.get("state"), Flow.class));
     }
 
-    private static List<JsonNode> lines(String name) {
+    private static List<JsonNode> lines(int format, String name) {
         try {
-            return Files.readAllLines(FOLDER.resolve(name + ".jsonl")).stream()
+            return Files.readAllLines(folder(format).resolve(name + ".jsonl")).stream()
                     .map(line -> Json.read(line, JsonNode.class))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static Path folder(int format) {
+        return Checkout.root().resolve("tests/src/test/resources/format-" + format);
+    }
+
+    /** The slots that these classes keep to themselves. */
+    private static Stream<Slot<?>> slotsOf(String... classes) {
+        return Stream.of(classes).map(name -> (Slot<?>) ReflectionSupport.tryToLoadClass("eksreconciler.run." + name)
+                .andThenTry(type -> type.getDeclaredField("SLOT"))
+                .andThen(field -> ReflectionSupport.tryToReadFieldValue(field, null))
+                .getOrThrow(IllegalStateException::new));
     }
 }

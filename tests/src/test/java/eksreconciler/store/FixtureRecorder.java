@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import eksreconciler.plan.Action;
 import eksreconciler.plan.Intent;
 import eksreconciler.run.port.Eks;
+import eksreconciler.run.port.Notifier;
 import eksreconciler.run.port.Table;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
@@ -16,6 +17,7 @@ import eksreconciler.runner.Stack;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.Simulator;
+import eksreconciler.simulator.Target;
 import eksreconciler.spec.Json;
 import java.io.IOException;
 import java.time.Duration;
@@ -34,13 +36,12 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
 /**
- * Records {@link Format1}. A build never runs it: once a format is released, a fixture that no longer opens means that
+ * Records the {@link Fixture} of the newest format. A build never does: once a format is released, a fixture that no longer opens means that
  * the code must change. It must be asked for twice, or running this package's tests would overwrite the fixture.
  *
- * <pre>mvn -Dquick -pl tests -am test -Dtest=Format1Recorder -Drecord=format-1 -Dsurefire.failIfNoSpecifiedTests=false</pre>
+ * <pre>mvn -Dquick -pl tests -am test -Dtest=FixtureRecorder -Drecord=format-2 -Dsurefire.failIfNoSpecifiedTests=false</pre>
  */
-@EnabledIfSystemProperty(named = "record", matches = "format-1")
-class Format1Recorder {
+class FixtureRecorder {
     private static final String SPEC = """
             cluster: prod
             version: "1.32"
@@ -80,16 +81,29 @@ class Format1Recorder {
     private final Simulator eks = stack.simulator;
     private final List<Table.Put> puts = new ArrayList<>();
     private final Set<String> payloads = new LinkedHashSet<>();
-    private final List<Format1.Write> writes = new ArrayList<>();
+    private final List<Fixture.Write> writes = new ArrayList<>();
     private final Set<String> interrupted = new HashSet<>();
+    private final Fill fill = new Fill();
     private boolean interrupting;
     private boolean crashing;
+    private boolean snsDown;
     private int lagging;
 
     @Test
+    @EnabledIfSystemProperty(named = "record", matches = "format-2")
     void record() throws IOException {
+        play().write();
+        System.out.println("Fields that the fixture leaves empty: " + fill.unfilled());
+    }
+
+    /** Every item that {@link #play} has stored. */
+    List<Table.Put> puts() {
+        return puts;
+    }
+
+    Fixture play() {
         eks.seedCluster("prod", "1.32", AuthenticationMode.API_AND_CONFIG_MAP);
-        Format1.arrange(eks);
+        Fixture.arrange(eks);
         stack.table.onCommit(all -> all.stream()
                 .filter(Table.Put.class::isInstance)
                 .map(Table.Put.class::cast)
@@ -99,30 +113,32 @@ class Format1Recorder {
         history();
         int earlier = payloads.size();
         interruptARun();
-        List<Format1.Write> accepted = List.copyOf(writes);
+        List<Fixture.Write> accepted = List.copyOf(writes);
         List<JsonNode> inputs =
                 payloads.stream().map(text -> Json.read(text, JsonNode.class)).toList();
 
-        Fill fill = new Fill();
         List<JsonNode> table = new ArrayList<>();
         stack.table
                 .items()
-                .forEach((partition, items) -> items.forEach(item -> table.add(Format1.encode(partition, item))));
-        table.forEach(item -> fill.add(Format1.open(Format1.decode(item))));
+                .forEach((partition, items) -> items.forEach(item -> table.add(Fixture.encode(partition, item))));
+        table.forEach(item -> fill.add(Fixture.open(Fixture.decode(item))));
         aftermath();
         List<JsonNode> samples = puts.stream()
-                .filter(put -> fill.add(Format1.open(new Table.Put(put.partition(), put.item(), null))))
-                .map(put -> Format1.encode(put.partition(), put.item()))
+                .filter(put -> fill.add(Fixture.open(new Table.Put(put.partition(), put.item(), null))))
+                .map(put -> Fixture.encode(put.partition(), put.item()))
                 .toList();
         List<JsonNode> kept = IntStream.range(0, inputs.size())
-                .filter(i -> fill.add(Format1.open(inputs.get(i))) || i >= earlier)
+                .filter(i -> fill.add(Fixture.open(inputs.get(i))) || i >= earlier)
                 .mapToObj(inputs::get)
                 .toList();
         assertThat(table)
                 .extracting(item -> item.at("/sk/S").asText())
-                .containsAll(Format1.fixedSlots().map(Slot::key).toList());
-        new Format1(table, samples, kept, accepted).write();
-        System.out.println("Fields that the fixture leaves empty: " + fill.unfilled());
+                .containsAll(Fixture.fixedSlots()
+                        .filter(slot -> !slot.equals(Slot.LOOKING))
+                        .map(Slot::key)
+                        .toList());
+
+        return new Fixture(table, samples, kept, accepted);
     }
 
     /** A create, a repair, a successor, and a roll that is slow and fails. */
@@ -184,7 +200,26 @@ class Format1Recorder {
         stack.until(() -> !doomed.running());
         crashing = false;
         stack.sweep();
+        upgradeWhileSnsIsDown();
         stack.await(start(Map.of("cluster", "prod", "action", "forget")));
+    }
+
+    /** Also a foreign update, a failed create, a delete that waits for it, and a target role that is cleared. */
+    private void upgradeWhileSnsIsDown() {
+        snsDown = true;
+        eks.clearFaults();
+        eks.setDuration(Activity.NODEGROUP_ROLL, Duration.ofMinutes(5));
+        eks.startForeignUpdate(Target.ofNodegroup("prod", "workers"), Duration.ofHours(3));
+        String upgraded = SPEC.formatted(2, "r6i.large", "three", ".")
+                .replace("\"1.32\"", "\"1.33\"")
+                .replace("\"arn:aws:iam::111122223333:role/data\"", "null")
+                .replace("kube-proxy,", "kube-proxy, version: default,")
+                .replace("vpc-cni,", "vpc-cni, version: default,")
+                .replace("agent}", "agent, version: default}");
+        apply(Outcome.CONVERGED, upgraded);
+        eks.failNodegroupCreates("prod", "renamed", "NodeCreationFailure", 1);
+        apply(Outcome.FAILED, upgraded.replace("name: unsent", "name: renamed"), "delete:nodegroup/unsent");
+        snsDown = false;
     }
 
     private void apply(Outcome expected, String spec, String... approve) {
@@ -200,6 +235,9 @@ class Format1Recorder {
     }
 
     private @Nullable Object around(Functions.Site site, Supplier<@Nullable Object> call) {
+        if (snsDown && site.port() == Notifier.class) {
+            throw new IllegalStateException("SNS is down");
+        }
         JsonNode payload = Json.read(site.payload(), JsonNode.class);
         if (payload.has("send") || payload.path("state").has("next")) {
             payloads.add(site.payload());
@@ -225,7 +263,7 @@ class Format1Recorder {
         }
         Object answer = call.get();
         if (answer instanceof Eks.Accepted accepted) {
-            writes.add(new Format1.Write(
+            writes.add(new Fixture.Write(
                     stack.scheduler.instant(),
                     (Intent) site.arguments().get(0),
                     (String) site.arguments().get(1),

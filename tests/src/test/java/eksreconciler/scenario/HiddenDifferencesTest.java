@@ -1,0 +1,113 @@
+package eksreconciler.scenario;
+
+import eksreconciler.run.port.Table;
+import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.Result;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a group's own description does not show: whose successor it is, a failed roll, and a template that was made again. */
+class HiddenDifferencesTest extends ClusterScenario {
+    private static final String REPLACED = "nodegroups: [{name: w, diskSize: 50}]";
+
+    HiddenDifferencesTest() {
+        stack.overTheWire(false);
+    }
+
+    @Test
+    void aSuccessorIsAdoptedUnderItsSpecNameAfterAForget() {
+        String successor = givenASuccessor();
+        act("forget");
+
+        assertThat(steps(converge(REPLACED, "adopt:*"))).containsExactly("adopt nodegroup/w");
+        assertThat(groupNames()).containsExactly(successor);
+    }
+
+    @Test
+    void andAfterTheTableIsLost() {
+        String successor = givenASuccessor();
+        stack.table
+                .items()
+                .forEach((partition, items) -> items.forEach(
+                        item -> stack.table.commit(List.of(new Table.Delete(partition, item.key(), item.revision())))));
+
+        assertThat(steps(converge(REPLACED, "adopt:*"))).containsExactly("adopt nodegroup/w");
+        assertThat(groupNames()).containsExactly(successor);
+    }
+
+    @Test
+    void aSpecThatNamesTheSuccessorItselfGetsAFinding() {
+        String spec = REPLACED.replace("name: w", "name: " + givenASuccessor());
+
+        assertThat(codes(reject(spec))).contains("NAME_TAKEN");
+        assertThat(codes(plan(spec, "adopt:*", "release:nodegroup/w"))).doesNotContain("NO_PROGRESS");
+    }
+
+    @Test
+    void someoneElsesFailedRollIsReportedAndLeftToAPerson() {
+        givenARollToMake();
+        eks.failRolls(CLUSTER, "workers", "PodEvictionFailure", 1);
+        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
+                .nodegroupName("workers")
+                .launchTemplate(template -> template.name("workers").version("2")));
+        pass(Duration.ofHours(2));
+
+        stack.sweep();
+
+        assertThat(finding(status(), "DRIFT_LEFT").message()).contains("last roll failed");
+        assertThat(rolls()).isEmpty();
+        assertThat(reconcile().outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(eks.hasMixedNodes(CLUSTER, "workers")).isFalse();
+    }
+
+    @Test
+    void ourFailedRollIsStillKnownAfterForgetAndAdoption() {
+        givenAFailedRoll();
+        act("forget");
+
+        Result adopted = apply(ROLLED.formatted(1), "adopt:*");
+
+        assertThat(adopted.outcome()).isEqualTo(Outcome.DRIFTED);
+        assertThat(codes(adopted)).contains("LAST_ROLL_FAILED");
+    }
+
+    @Test
+    void aFailedRollThatSomeoneFinishedIsNotRolledAgain() {
+        givenAFailedRoll();
+        rollToTemplate("workers", "2");
+        pass(Duration.ofHours(2));
+
+        stack.sweep();
+
+        assertThat(rolls()).hasSize(1);
+        assertThat(told()).containsExactly("failed", "recovered");
+    }
+
+    @Test
+    void aTemplateThatWasMadeAgainIsReportedWithTheReplacementThatMendsIt() {
+        givenARollToMake();
+        eks.account().removeTemplate("workers");
+        String id =
+                eks.account().addTemplateVersion("workers", null, "m6i.large").id();
+
+        stack.sweep();
+
+        String replace = approval(status(), "DRIFT_LEFT");
+        assertThat(replace).startsWith("replace:nodegroup/workers@");
+        assertThat(reconcile(replace, "retire:nodegroup/workers").outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(group(groupNames().get(0)).launchTemplate().id()).isEqualTo(id);
+    }
+
+    private String givenASuccessor() {
+        converge("nodegroups: [{name: w}]");
+        converge(REPLACED, "replace:nodegroup/w", "retire:nodegroup/w");
+        return groupNames().get(0);
+    }
+
+    private void givenAFailedRoll() {
+        givenARollToMake();
+        eks.failRolls(CLUSTER, "workers", "PodEvictionFailure", 1);
+        assertThat(apply(ROLLED.formatted(2)).outcome()).isEqualTo(Outcome.FAILED);
+    }
+}
