@@ -14,14 +14,17 @@ import java.util.function.Predicate;
 
 /**
  * Finds out how each group's last roll ended, whoever started it. A group describes itself as ACTIVE and unchanged after
- * a failed roll, so only its updates tell that its nodes may be mixed. Each update is described once.
+ * a failed roll, so only its updates tell that its nodes may be mixed. Each update is described once. An add-on shows a failed update itself, so its updates are read only to see whether someone has mended one of ours.
  */
 final class RollHistory {
     private RollHistory() {}
 
     /** The records that what it has read changes. A group that is not ours gets a blank one. */
     static List<ResourceRecord> read(Ports ports, World world, Predicate<Live> groups) {
-        List<Live> settled = world.live().all(ResourceKind.NODEGROUP).stream()
+        List<Live> settled = world.live().resources().values().stream()
+                .filter(live -> live.id().is(ResourceKind.NODEGROUP)
+                        || (live.id().is(ResourceKind.ADDON)
+                                && world.record(live.id()).attempts().partial()))
                 .filter(group -> groups.test(group) && !group.failed() && world.settled(group.id()))
                 .toList();
         return ports.readAll(settled, group -> read(ports.eks(), world, group)).stream()
@@ -42,7 +45,8 @@ final class RollHistory {
             return Optional.empty();
         }
         Attempts after = updates.stream()
-                .filter(update -> update.type().equals("VersionUpdate"))
+                .filter(update ->
+                        update.type().equals("VersionUpdate") || group.id().is(ResourceKind.ADDON))
                 .max(Comparator.comparing(Eks.Update::createdAt))
                 .map(last -> known.afterRoll(!last.status().equals("Successful")))
                 .orElse(known);

@@ -122,7 +122,32 @@ record Safeguard(String name, String file, String code, String without) {
                     "A create in doubt is known by the owner tag",
                     "run/operation/Poll",
                     "installation.made(live) &&",
-                    ""));
+                    ""),
+            new Safeguard(
+                    "A request covers one change from one state",
+                    "plan/RequestReview",
+                    "return RequestedChange.after(requests, seen);",
+                    "return requests.stream().map(request -> request.withValues(seen, request.to())).toList();"),
+            new Safeguard(
+                    "A request ends when its target is seen",
+                    "plan/RequestReview",
+                    "List.of(last.forWholeResource(last.action())) : List.of();",
+                    "List.of(last.forWholeResource(last.action())) : requests;"),
+            new Safeguard(
+                    "A retire waits until its successor is as large",
+                    "kind/nodegroup/Removal",
+                    "current.fields().number(Field.DESIRED_SIZE) < needed",
+                    "false"),
+            new Safeguard(
+                    "A delete waits for the groups that take over",
+                    "kind/nodegroup/Removal",
+                    ".flatMap(id -> cannotTakeOver(world, id).stream())",
+                    ".flatMap(id -> Stream.<String>empty())"),
+            new Safeguard(
+                    "A shrink that has grown asks again",
+                    "kind/nodegroup/Configuration",
+                    "<= shown + (shown + 3) / 4",
+                    "< Integer.MAX_VALUE"));
 
     /** The file's text without the safeguard. */
     String removed() {

@@ -224,9 +224,9 @@ public final class Simulation {
         timeline.update();
         // As the plan's finding says to do once the cause of a failing insight is gone.
         stack.simulator.setup().startInsightsRefresh(request -> request.clusterName(Wish.NAME));
-        // A group that is released would hold an upgrade back too.
+        // One that is released would hold an upgrade back too.
         List<String> approvals = people.approvals(wish, 1).stream()
-                .map(approval -> approval.replace("release:nodegroup", "delete:nodegroup"))
+                .map(approval -> approval.replaceFirst("release:(nodegroup|addon)", "delete:$1"))
                 .toList();
         Result first = finish(people.apply(wish, approvals, true));
         boolean adoptsAFailedRoll =

@@ -91,6 +91,20 @@ class CheckedAgainTest extends ClusterScenario {
     }
 
     @Test
+    void evenIfThatWasAlreadyBeingCreatedWhenTheDeleteWasPlanned() {
+        converge(BLUE);
+        start("nodegroups: [{name: blue}, {name: green}]");
+        stack.until(() -> groupNames().contains("green"));
+        pass(Duration.ofSeconds(10));
+        apply("nodegroups: [{name: green}]\npolicy: {drift: report, " + WINDOW + "}", "delete:nodegroup/blue");
+        deleteGroupByHand("green");
+
+        sweepInTheWindow();
+
+        assertThat(groupNames()).containsExactly("blue");
+    }
+
+    @Test
     void orHasNoNodes() {
         givenADeleteThatWaits();
         eks.autoscale(CLUSTER, "green", 0);

@@ -6,6 +6,7 @@ import eksreconciler.run.result.Result;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.eks.model.UpdateAddonRequest;
 
 /** What a group's own description does not show: whose successor it is, a failed roll, and a template that was made again. */
 class HiddenDifferencesTest extends ClusterScenario {
@@ -81,6 +82,21 @@ class HiddenDifferencesTest extends ClusterScenario {
         stack.sweep();
 
         assertThat(rolls()).hasSize(1);
+        assertThat(told()).containsExactly("failed", "recovered");
+    }
+
+    @Test
+    void norIsAFailedAddonUpdate() {
+        converge("addons: [{name: vpc-cni, version: v1.19.2-eksbuild.1}]");
+        eks.failAddon(CLUSTER, "vpc-cni", "AdmissionRequestDenied", 1);
+        apply("addons: [{name: vpc-cni, version: v1.19.5-eksbuild.1}]");
+
+        eks.setup()
+                .updateAddon(request ->
+                        request.clusterName(CLUSTER).addonName("vpc-cni").addonVersion("v1.19.5-eksbuild.1"));
+        stack.sweep();
+
+        assertThat(landed(UpdateAddonRequest.class)).hasSize(1);
         assertThat(told()).containsExactly("failed", "recovered");
     }
 

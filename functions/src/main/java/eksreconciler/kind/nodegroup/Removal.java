@@ -4,6 +4,7 @@ import eksreconciler.plan.Action;
 import eksreconciler.plan.Need;
 import eksreconciler.plan.Ownership;
 import eksreconciler.plan.Proposals;
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.Risk;
 import eksreconciler.plan.Step;
 import eksreconciler.plan.World;
@@ -19,12 +20,16 @@ import eksreconciler.spec.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 
 /** The three ways in which a node group goes: dropped from the spec, retired, or cleaned up after a failed create. */
 final class Removal {
+    private static final Set<Action> CREATES = Set.of(Action.CREATE, Action.REPLACE);
+
     private Removal() {}
 
     static void dropUndeclared(World world, Proposals out) {
@@ -78,11 +83,16 @@ final class Removal {
 
     /** The groups that were to be created with a delete may be where its workloads go, however much later it starts. */
     private static Step afterNewGroups(World world, Live leaving, Step delete) {
-        List<ResourceId> created = Stream.concat(
+        List<ResourceId> created = Stream.of(
                         world.consent().pending(leaving.id()).stream().flatMap(request -> request.dependsOn().stream()),
+                        // A create that is under way is no step of a new plan, though that counts on it.
+                        world.consent().pending().stream()
+                                .filter(request -> CREATES.contains(request.action()))
+                                .map(RequestedChange::resource),
                         world.assumed().stream()
-                                .filter(step -> step.action() == Action.CREATE || step.action() == Action.REPLACE)
+                                .filter(step -> CREATES.contains(step.action()))
                                 .map(Step::id))
+                .flatMap(Function.identity())
                 .filter(id -> id.is(ResourceKind.NODEGROUP)
                         && world.spec().nodegroup(id.name()).isPresent())
                 .distinct()

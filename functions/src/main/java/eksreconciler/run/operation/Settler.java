@@ -174,7 +174,7 @@ public final class Settler {
                     : withOwnUpdate(attempts, record, operation);
         }
         ledger.put(after.with(attempts));
-        if (undoneBySomeone(record, operation, diagnosis)) {
+        if (undoneBySomeone(intent, diagnosis)) {
             ledger.putIfChanged(Slot.CONSENT, ledger.consent().fulfilled(record.id(), intent));
         }
         if (reached && intent.forced()) {
@@ -183,11 +183,9 @@ public final class Settler {
         close(record, operation, diagnosis.problems());
     }
 
-    /** EKS made a risky change, and it was gone before we read it. Making it again could restore access that was revoked. */
-    private static boolean undoneBySomeone(ResourceRecord record, Operation operation, Failures.Diagnosis diagnosis) {
-        Intent intent = operation.intent();
-        boolean access = record.id().is(ResourceKind.ACCESS) || record.id().is(ResourceKind.PODIDENTITY);
-        boolean risky = (access && intent.call().creates())
+    /** EKS made a resource or a risky change, and it was gone before we read it. Making it again could undo a revocation. */
+    private static boolean undoneBySomeone(Intent intent, Failures.Diagnosis diagnosis) {
+        boolean risky = intent.call().creates()
                 || intent.changes().stream().anyMatch(change -> change.to() != null && change.risk() != Risk.NONE);
         return risky
                 && diagnosis.problems().stream()

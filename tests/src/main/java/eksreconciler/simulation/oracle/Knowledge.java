@@ -68,12 +68,21 @@ final class Knowledge implements Witness.Rules {
         return looks.stream()
                         .filter(look -> timeline.horizon(look).isAfter(since)
                                 && look.to().isBefore(next.planned().from()))
+                        .filter(look -> !justAfterOurWrite(look, next.resource()))
                         .anyMatch(look -> mustShow(look, next.resource(), field, value))
                 || writes.stream()
                         .filter(write -> write.resource().equals(next.resource())
                                 && write.landedAt().isAfter(since)
                                 && operations.succeeded(write.token()))
                         .anyMatch(write -> write.sets(field).filter(value).isPresent());
+    }
+
+    /** AWS states no bound on read lag, so a reading that contradicts a write of this age need not be believed. */
+    private boolean justAfterOurWrite(Span look, String resource) {
+        return writes.stream()
+                .anyMatch(write -> write.resource().equals(resource)
+                        && write.landedAt().isBefore(look.to())
+                        && !operations.closedBefore(write.token(), look.from().minusSeconds(30)));
     }
 
     /** While a resource is being made or updated, a read may show the old value or the new. */
