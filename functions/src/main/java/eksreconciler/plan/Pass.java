@@ -59,7 +59,9 @@ final class Pass {
                         wanted.put(id, steps.stream().filter(this::pursued).toList()));
         wanted.forEach(
                 (id, steps) -> note(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
-        wanted.keySet().removeIf(id -> running.containsKey(id) || wanted.get(id).isEmpty());
+        wanted.entrySet()
+                .removeIf(each ->
+                        running.containsKey(each.getKey()) || each.getValue().isEmpty());
         // Access is taken away last, so that each such step knows which grants start beside it.
         wanted.values().stream()
                 .sorted(Comparator.comparing(steps -> Order.revokes(steps.get(0))))

@@ -50,10 +50,15 @@ public record RequestedChange(
 
     /** What a person asks for by accepting a plan that has this step. */
     static List<RequestedChange> of(Step step, World world) {
+        // Repairing a failed create may mean making the resource again, under another ARN.
+        boolean made = step.action().creates()
+                || world.assumed().stream()
+                        .anyMatch(earlier -> earlier.action() == Action.REPAIR
+                                && earlier.target().equals(step.target()));
         String arn = world.live()
                 .find(step.target())
                 .map(Live::arn)
-                .filter(found -> !step.action().creates() && !found.equals(Forecast.NEW_ARN))
+                .filter(found -> !made && !found.equals(Forecast.NEW_ARN))
                 .orElse(null);
         Run run = world.stance().run();
         return new RequestedChange(

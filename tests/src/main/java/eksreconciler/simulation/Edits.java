@@ -28,7 +28,7 @@ final class Edits {
             "podidentity/data/loader");
 
     private final Dice dice;
-    private final SortedMap<String, NavigableMap<String, String>> resources = new TreeMap<>();
+    private final NavigableMap<String, NavigableMap<String, String>> resources = new TreeMap<>();
     private final NavigableMap<String, String> cluster = new TreeMap<>();
 
     Edits(Dice dice) {

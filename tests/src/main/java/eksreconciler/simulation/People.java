@@ -49,8 +49,9 @@ final class People {
     void forget() {
         Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", "forget"));
         Wish nothing = new Wish(new TreeMap<>(Map.of(Wish.CLUSTER, new TreeMap<>())));
-        List<String> releases =
-                resources().stream().map(resource -> "release:" + resource).toList();
+        List<String> releases = Stream.concat(Edits.RESOURCES.stream(), Stream.of(Edits.ADMIN))
+                .map(resource -> "release:" + resource)
+                .toList();
         oracle.requests.made(execution.name(), new Requests.Asked(Optional.of(nothing), releases, false));
         trace.note(() -> execution.name() + " asks to forget");
     }

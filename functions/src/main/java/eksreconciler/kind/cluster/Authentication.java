@@ -20,7 +20,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 
@@ -81,7 +80,7 @@ final class Authentication {
         List<Live> entries = world.live().all(ResourceKind.ACCESS).stream()
                 .filter(entry -> !world.owns(entry) || declared.contains(entry.id()))
                 .toList();
-        SortedSet<ResourceId> remaining = new TreeSet<>();
+        Set<ResourceId> remaining = new TreeSet<>();
         world.spec().accessEntries().forEach(entry -> remaining.add(entry.id()));
         entries.forEach(entry -> remaining.add(entry.id()));
         remaining.stream()

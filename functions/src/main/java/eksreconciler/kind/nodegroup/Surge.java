@@ -1,5 +1,6 @@
 package eksreconciler.kind.nodegroup;
 
+import eksreconciler.plan.RequestedChange;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Fields;
@@ -24,7 +25,8 @@ final class Surge {
                 .filter(request -> Field.MAX_SIZE.equals(request.field())
                         && String.valueOf(request.from()).matches("\\d+"))
                 .findFirst()
-                .map(request -> Integer.valueOf(request.from()))
+                .map(RequestedChange::from)
+                .map(Integer::valueOf)
                 .orElseGet(() -> Declared.previousSizes(world, group).number(Field.MAX_SIZE));
         int surge = fields.number(Field.MAX_SIZE) - usualMax;
         if (!live.sizesUnsure() || fields.has(NOTED) || usualMax == 0 || surge <= 0) {

@@ -86,7 +86,8 @@ final class ConsentRules implements Witness.Rules {
             timeline.update();
             before = timeline.latest();
             before.things().stream()
-                    .filter(thing -> thing.status().equals("CREATE_FAILED"))
+                    .filter(thing -> thing.status().equals("CREATE_FAILED")
+                            || (thing.status().equals("DELETE_FAILED") && timeline.neverCameUp(thing)))
                     .forEach(thing -> stillborn.add(thing.arn()));
         }
     }

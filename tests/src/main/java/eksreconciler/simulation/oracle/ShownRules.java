@@ -110,21 +110,22 @@ final class ShownRules {
                 .filter(target -> {
                     String from = Knowledge.valueIn(state, target.getKey());
                     String to = target.getValue();
-                    return !to.isEmpty()
-                            && !to.equals(from)
-                            && switch (target.getKey()) {
-                                case "desiredSize" -> false;
-                                case "minSize", "maxSize" -> Integer.parseInt(to) < Integer.parseInt(from);
-                                case "addonVersion" -> to.compareTo(from) < 0;
-                                case Thing.EXISTS ->
-                                    write.resource().matches("(access|podidentity)/.*")
-                                            || write.request().has("serviceAccountRoleArn");
-                                // Another Kubernetes version brings its own AMI.
-                                case "release" ->
-                                    write.wish().followsLatest(write.declaredAs())
-                                            || to.startsWith(Knowledge.valueIn(state, "version"));
-                                default -> true;
-                            };
+                    if (to.isEmpty() || to.equals(from)) {
+                        return false;
+                    }
+                    return switch (target.getKey()) {
+                        case "desiredSize" -> false;
+                        case "minSize", "maxSize" -> Integer.parseInt(to) < Integer.parseInt(from);
+                        case "addonVersion" -> to.compareTo(from) < 0;
+                        case Thing.EXISTS ->
+                            write.resource().matches("(access|podidentity)/.*")
+                                    || write.request().has("serviceAccountRoleArn");
+                        // Another Kubernetes version brings its own AMI.
+                        case "release" ->
+                            write.wish().followsLatest(write.declaredAs())
+                                    || to.startsWith(Knowledge.valueIn(state, "version"));
+                        default -> true;
+                    };
                 })
                 .map(Map.Entry::getKey)
                 .toList();
@@ -132,7 +133,7 @@ final class ShownRules {
 
     private boolean covers(Accepted request, Write write, Optional<Thing> state) {
         List<String> changes = changes(write, state);
-        return changes.isEmpty() && write.rolls()
+        return (changes.isEmpty() && write.rolls())
                 ? finishesARoll(request, write)
                 : changes.stream()
                         .allMatch(field -> asksFor(request, write, state, field)
@@ -186,11 +187,17 @@ final class ShownRules {
     private boolean patches(Write write, Optional<Thing> state) {
         String to = write.sets("release").orElseThrow();
         Span applied = write.requests().get(0).previewed();
+        // What a namesake once ran says nothing about this group.
+        Instant since = knowledge
+                .writesSince(write.requests().get(0), write.resource())
+                .filter(Write::creates)
+                .map(Write::landedAt)
+                .reduce(applied.to(), (one, other) -> one.isAfter(other) ? one : other);
         return write.wish().patches()
                 && write.wish().followsLatest(write.declaredAs())
                 && to.compareTo(Knowledge.valueIn(state, "release")) > 0
                 && !knowledge.mustShow(applied, write.resource(), "release", to::equals)
-                && !knowledge.saw(write, "release", to::equals, applied.to());
+                && !knowledge.saw(write, "release", to::equals, since);
     }
 
     /** A roll that changes no field mends a failed one: ours, or one from before the request. Nobody has done so yet. */

@@ -47,6 +47,14 @@ public final class Timeline {
         return moments.get(moments.size() - 1).reality();
     }
 
+    /** Whether it went from being created straight to being deleted. */
+    boolean neverCameUp(Thing thing) {
+        return moments.stream()
+                .flatMap(moment -> moment.reality().find(thing.resource()).stream())
+                .filter(state -> state.arn().equals(thing.arn()))
+                .allMatch(state -> state.status().matches("CREAT.*|DELET.*"));
+    }
+
     /** The earliest moment that these reads could have shown. */
     Instant horizon(Span reads) {
         return reads.from().minus(lag);
