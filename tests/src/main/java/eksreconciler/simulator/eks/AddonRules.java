@@ -49,20 +49,17 @@ record AddonRules(Cloud cloud, AddonProduct product) {
     /** Returns the values as they read back. None at all must fit the schema too, which may require some. */
     @Nullable
     String configuration(@Nullable String values) {
-        boolean given = values != null && !values.isBlank();
+        String given = (values == null || values.isBlank()) ? null : values;
         Schema schema = SCHEMAS.computeIfAbsent(
                 product.schema(),
                 text -> SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_6)
                         .getSchema(text));
-        List<?> errors = schema.validate(given ? parse(values) : JSON.createObjectNode());
+        List<?> errors = schema.validate(given == null ? JSON.createObjectNode() : parse(given));
         require(
                 errors.isEmpty(),
                 "ConfigurationValue provided in request is not supported: Json schema validation failed with error: "
                         + errors);
-        if (!given) {
-            return null;
-        }
-        return cloud.has(Quirk.CONFIGURATION_ECHO_TRIMMED) ? values.strip() : values;
+        return (given != null && cloud.has(Quirk.CONFIGURATION_ECHO_TRIMMED)) ? given.strip() : given;
     }
 
     void podIdentities(ClusterState cluster, @Nullable String ownerArn, List<AddonPodIdentityAssociations> wanted) {

@@ -1,6 +1,7 @@
 package eksreconciler.simulator.eks;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 
 /** The rights in EC2 and IAM that EKS checks against its caller. It reports a missing one as a 400, not as a 403. */
@@ -20,7 +21,7 @@ record CallerRights(Cloud cloud) {
 
     void require(String action) {
         if (!cloud.isBackstage() && cloud.faults.withheldRights.contains(action)) {
-            throw Refusals.invalidRequest(MESSAGES.get(action));
+            throw Refusals.invalidRequest(Objects.requireNonNull(MESSAGES.get(action)));
         }
     }
 }
