@@ -6,6 +6,7 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.RollWindow;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -19,9 +20,12 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** One pass of the planner: turns the kinds' proposals into a verdict for each resource. */
 final class Pass {
+    private static final Duration TIME_TO_JOIN = Duration.ofMinutes(5);
+
     private final World world;
     private final Proposals proposals;
     private final boolean previewing;
@@ -160,6 +164,7 @@ final class Pass {
                 .or(() -> obstacle(world.stance().halt().map(Verdict.Parked::new)))
                 .or(() -> obstacle(outsideWindow(step)))
                 .or(() -> order.hold(step).map(Verdict.Held::new))
+                .or(() -> obstacle(nodesJoining(step)))
                 .or(() -> obstacle(preflight(step)))
                 .orElseGet(Verdict.Ready::new);
     }
@@ -190,6 +195,23 @@ final class Pass {
                 "The " + step.action() + " waits for the roll window, which opens at " + window.opening(world.now())
                         + ".",
                 "Nothing: it starts then by itself. To go sooner, apply with another policy.rollWindow.")));
+    }
+
+    /** EKS may confirm a larger desiredSize before the nodes have joined, and before it reports that they cannot. */
+    private Optional<Verdict> nodesJoining(Step step) {
+        if (step.action() != Action.RETIRE) {
+            return Optional.empty();
+        }
+        return world.records().values().stream()
+                .filter(record ->
+                        record.declaredAs().equals(step.id()) && !record.id().equals(step.target()))
+                .flatMap(record -> Stream.ofNullable(record.landed()))
+                .filter(landed ->
+                        landed.changes().stream().anyMatch(change -> change.autoscaled() && change.from() != null))
+                .map(landed -> landed.at().plus(TIME_TO_JOIN))
+                .filter(world.now()::isBefore)
+                .findFirst()
+                .map(at -> new Verdict.Later(at, "waits for the successor's new nodes to join"));
     }
 
     private Optional<Verdict> preflight(Step step) {

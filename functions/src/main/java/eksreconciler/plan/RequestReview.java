@@ -1,6 +1,7 @@
 package eksreconciler.plan;
 
 import eksreconciler.plan.live.Live;
+import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,6 +96,14 @@ final class RequestReview {
     private List<RequestedChange> ofField(List<RequestedChange> requests, Live live) {
         RequestedChange last = requests.get(requests.size() - 1);
         String field = Objects.requireNonNull(last.field());
+        if (last.action() == Action.REFRESH) {
+            // Each refresh belongs to the upgrade hop that follows it.
+            return requests.stream()
+                    .filter(request ->
+                            world.live().version().compareTo(KubernetesVersion.of(Objects.requireNonNull(request.to())))
+                                    < 0)
+                    .toList();
+        }
         if (changing(live, field)) {
             return requests;
         }

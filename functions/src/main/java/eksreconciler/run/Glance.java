@@ -10,16 +10,12 @@ import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Intents;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
-import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
-import eksreconciler.spec.ResourceKind;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Plans in mid-run from the last sight, reading again only the cluster, what was moving and what is about to change. */
 final class Glance {
@@ -62,35 +58,24 @@ final class Glance {
             if (!plan.active() || plan.ready().stream().anyMatch(step -> needsFullRead(step, world))) {
                 return Optional.empty();
             }
-            plan.ready().stream()
-                    .limit(Intents.MOST_AT_ONCE)
-                    .flatMap(step -> restsOn(step, world))
-                    .forEach(unread::add);
+            plan.ready().stream().limit(Intents.MOST_AT_ONCE).map(Step::target).forEach(unread::add);
             if (fresh.keySet().containsAll(unread)) {
                 return Optional.of(new Planned(world, plan));
             }
         }
     }
 
-    /** Only a full read shows whether someone has finished a failed roll by hand. */
+    /** Only a full read shows that someone has finished a failed roll by hand, or that their roll of a canary failed. */
     private static boolean needsFullRead(Step step, World world) {
-        return step.action().needsFullRead()
-                || (step.action() == Action.ROLL
-                        && world.record(step.target()).attempts().partial());
-    }
-
-    /** The step's own resource, and the canaries that it comes after. */
-    private static Stream<ResourceId> restsOn(Step step, World world) {
-        List<String> canaries = world.spec()
+        boolean afterCanary = world.spec()
                 .nodegroup(step.id().name())
-                .filter(group -> step.action() == Action.ROLL || step.action() == Action.REPLACE)
-                .map(NodegroupSpec::rollAfter)
-                .orElse(List.of());
-        return Stream.concat(
-                Stream.of(step.target()),
-                world.owned(ResourceKind.NODEGROUP).stream()
-                        .filter(live -> canaries.contains(world.nameOf(live).name()))
-                        .map(Live::id));
+                .filter(group -> !group.rollAfter().isEmpty())
+                .isPresent();
+        return step.action().needsFullRead()
+                || (step.action() == Action.REPLACE && afterCanary)
+                || (step.action() == Action.ROLL
+                        && (afterCanary
+                                || world.record(step.target()).attempts().partial()));
     }
 
     private boolean asLastSeen(Live cluster) {

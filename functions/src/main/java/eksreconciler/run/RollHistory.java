@@ -7,6 +7,7 @@ import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.run.port.Eks;
 import eksreconciler.spec.ResourceKind;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +18,18 @@ import java.util.function.Predicate;
  * a failed roll, so only its updates tell that its nodes may be mixed. Each update is described once. An add-on shows a failed update itself, so its updates are read only to see whether someone has mended one of ours.
  */
 final class RollHistory {
+    /** Each update is one call, and a Lambda invocation must have time for them all. The rest are read next time. */
+    private static final int MOST_AT_ONCE = 300;
+
+    /** EKS lists updates in no stated order, so the last roll is only known once all are read. A longer history is skipped. */
+    private static final int MOST_OF_ONE_GROUP = 100;
+
+    private record Unread(Live group, List<String> ids) {
+        boolean skipped() {
+            return ids.size() > MOST_OF_ONE_GROUP;
+        }
+    }
+
     private RollHistory() {}
 
     /** The records that what it has read changes. A group that is not ours gets a blank one. */
@@ -27,17 +40,40 @@ final class RollHistory {
                                 && world.record(live.id()).attempts().partial()))
                 .filter(group -> groups.test(group) && !group.failed() && world.settled(group.id()))
                 .toList();
-        return ports.readAll(settled, group -> read(ports.eks(), world, group)).stream()
+        List<Unread> fewestFirst = ports.readAll(settled, group -> unread(ports.eks(), world, group)).stream()
+                .sorted(Comparator.comparingInt(unread -> unread.ids().size()))
+                .toList();
+        List<Unread> due = new ArrayList<>();
+        int calls = 0;
+        for (Unread unread : fewestFirst) {
+            calls += unread.ids().size();
+            if (calls <= MOST_AT_ONCE || unread.skipped()) {
+                due.add(unread);
+            }
+        }
+        return ports.readAll(due, unread -> read(ports.eks(), world, unread)).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private static Optional<ResourceRecord> read(Eks eks, World world, Live group) {
+    private static Unread unread(Eks eks, World world, Live group) {
+        Attempts known = world.record(group.id()).attempts();
+        return new Unread(
+                group,
+                eks.updateIds(world.cluster(), group.id()).stream()
+                        .filter(id -> !known.hasRead(id))
+                        .sorted()
+                        .toList());
+    }
+
+    private static Optional<ResourceRecord> read(Eks eks, World world, Unread unread) {
+        Live group = unread.group();
         ResourceRecord record = world.record(group.id());
         Attempts known = record.attempts();
-        List<Eks.Update> updates = eks.updateIds(world.cluster(), group.id()).stream()
-                .filter(id -> !known.hasRead(id))
-                .sorted()
+        if (unread.skipped()) {
+            return Optional.of(record.with(known.withUpdatesRead(unread.ids())));
+        }
+        List<Eks.Update> updates = unread.ids().stream()
                 .flatMap(id -> eks.update(world.cluster(), group.id(), id).stream())
                 .toList();
         if (updates.isEmpty()

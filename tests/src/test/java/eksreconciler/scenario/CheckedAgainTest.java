@@ -4,6 +4,7 @@ import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.runner.Execution;
+import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
 import eksreconciler.spec.Finding;
@@ -12,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
+import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** A destructive step checks, as it starts, what was true when it was approved. */
@@ -57,6 +59,20 @@ class CheckedAgainTest extends ClusterScenario {
 
         assertThat(nodesAtTheDelete).containsExactly(40);
         assertThat(groupNames()).containsExactly(successor);
+    }
+
+    @Test
+    void andTheRetireWaitsToSeeWhetherTheNewNodesLaunch() {
+        String successor = givenARetireThatWaits(100);
+        whenever(UpdateNodegroupConfigRequest.class, () -> {
+            stack.scheduler.after(
+                    Duration.ofMinutes(3), () -> eks.degradeNodegroup(CLUSTER, successor, "AsgInstanceLaunchFailures"));
+            return successor;
+        });
+        sweepInTheWindow();
+
+        assertThat(nodes("blue")).isEqualTo(40);
+        assertThat(finding(status(), "BLOCKED").message()).contains("to be healthy");
     }
 
     @Test
@@ -162,6 +178,26 @@ class CheckedAgainTest extends ClusterScenario {
                 .extracting(UpdateNodegroupVersionRequest::nodegroupName)
                 .containsExactly("canary");
         assertThat(finding(resumed, "BLOCKED").message()).contains("nodegroup/canary");
+    }
+
+    @Test
+    void orWhoseRollByHandFailedWhileTheyWaitedForTheirTurn() {
+        givenACanary();
+        String spec = CANARY
+                + "  - {name: slow, launchTemplate: {name: workers, version: '%1$d'}}\npolicy: {maxParallelRolls: 1}";
+        converge(spec.formatted(1));
+        Execution run = start(spec.formatted(2));
+        stack.until(() -> rolls().size() == 2);
+        eks.setDuration(Activity.NODEGROUP_BLOCKED_ROLL, Duration.ofSeconds(1));
+        eks.failRolls(CLUSTER, "canary", "PodEvictionFailure", 1);
+        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
+                .nodegroupName("canary")
+                .launchTemplate(template -> template.name("workers").version("2")));
+        stack.await(run);
+
+        assertThat(rolls())
+                .extracting(UpdateNodegroupVersionRequest::nodegroupName)
+                .containsExactly("canary", "slow");
     }
 
     @Test

@@ -5,6 +5,7 @@ import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.UpdateAddonRequest;
 
@@ -60,6 +61,31 @@ class HiddenDifferencesTest extends ClusterScenario {
         assertThat(rolls()).isEmpty();
         assertThat(reconcile().outcome()).isEqualTo(Outcome.CONVERGED);
         assertThat(eks.hasMixedNodes(CLUSTER, "workers")).isFalse();
+    }
+
+    @Test
+    void aLongHistoryOfUpdatesIsSkippedAndLaterRollsAreStillChecked() {
+        stack.overTheWire(false);
+        givenARollToMake();
+        for (int i = 0; i < 101; i++) {
+            Map<String, String> labels = Map.of("edit", "n" + i);
+            eks.setup()
+                    .updateNodegroupConfig(request -> request.clusterName(CLUSTER)
+                            .nodegroupName("workers")
+                            .labels(change -> change.addOrUpdateLabels(labels)));
+        }
+        int before = eks.journal().size();
+        stack.sweep();
+        assertThat(eks.journal().stream().skip(before))
+                .noneMatch(call -> call.operation().equals("DescribeUpdate"));
+
+        eks.failRolls(CLUSTER, "workers", "PodEvictionFailure", 1);
+        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
+                .nodegroupName("workers")
+                .launchTemplate(template -> template.name("workers").version("2")));
+        pass(Duration.ofHours(2));
+
+        assertThat(finding(status(), "DRIFT_LEFT").message()).contains("last roll failed");
     }
 
     @Test

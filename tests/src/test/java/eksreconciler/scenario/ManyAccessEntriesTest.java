@@ -10,6 +10,19 @@ import org.junit.jupiter.api.Test;
 @Tag("large")
 class ManyAccessEntriesTest extends ClusterScenario {
     @Test
+    void aRoleThatWasGoneBeforeThePlanDoesNotStopTheHopToApi() {
+        stack.overTheWire(false);
+        List<String> teams =
+                IntStream.range(10, 70).mapToObj(i -> role("team-" + i)).toList();
+        String spec = entries(teams.stream().map(team -> entry(team)).toArray(String[]::new))
+                + "nodegroups: [{name: workers}]\n";
+        converge(spec);
+        eks.account().removeRole(teams.get(48));
+
+        converge(spec + "authenticationMode: API", "disable-aws-auth:cluster/prod");
+    }
+
+    @Test
     void fiveHundredEntriesAreMadeAndGivenBackWithinTheLimits() {
         stack.overTheWire(false);
         List<String> teams = IntStream.range(0, 500)

@@ -9,6 +9,7 @@ import eksreconciler.simulator.Control;
 import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.Target;
 import eksreconciler.simulator.account.MemoryAccount;
+import eksreconciler.spec.Finding;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,22 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
 /** Rolls and creates that fail, take long, or meet someone else's work. */
 class NodegroupFailuresTest extends Scenario {
+    @Test
+    void aRightThatEksFindsMissingIsNamedAndTheSpecIsNotBlamed() {
+        eks.withholdRight("iam:GetRole");
+
+        Result result = apply("nodegroups: [{name: workers}]");
+
+        assertThat(result.outcome()).isEqualTo(Outcome.FAILED);
+        assertThat(result.findings())
+                .filteredOn(Finding::blocks)
+                .singleElement()
+                .extracting(Finding::fix)
+                .asString()
+                .contains("iam:GetRole")
+                .doesNotContain("spec");
+    }
+
     private static final String OLD = "nodegroups: [{name: workers, launchTemplate: {name: workers, version: '1'}}]";
     private static final String NEW = OLD.replace("'1'", "'2'");
 

@@ -2,9 +2,11 @@ package eksreconciler.scenario;
 
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.RequestView;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.run.state.HistoryEntry;
+import eksreconciler.runner.Execution;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Control;
@@ -47,6 +49,17 @@ class UpgradeInsightsTest extends ClusterScenario {
         assertThat(stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).history(Instant.EPOCH))
                 .hasSize(4)
                 .noneMatch(HistoryEntry::repair);
+    }
+
+    @Test
+    void aRefreshIsNoLongerPendingOnceItsHopIsDone() {
+        Execution run = start("version: '1.34'");
+        stack.until(() -> !landed(UpdateClusterVersionRequest.class).isEmpty());
+        act("pause");
+        stack.await(run);
+        pass(Duration.ofHours(1));
+
+        assertThat(status().requests()).extracting(RequestView::to).containsOnly("1.34");
     }
 
     @Test

@@ -16,6 +16,7 @@ import eksreconciler.spec.Finding;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.Text;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,7 @@ import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 final class Authentication {
     private static final List<String> MODES = List.of("CONFIG_MAP", "API_AND_CONFIG_MAP", "API");
 
-    /** Each role is one call to IAM, so only those that a finding lists are looked up. */
+    /** Each role is one call to IAM, so the lookups end once this many are known to exist. */
     private static final int MOST_LISTED = 50;
 
     private Authentication() {}
@@ -88,6 +89,17 @@ final class Authentication {
                 .filter(world::principalGone)
                 .toList()
                 .forEach(remaining::remove);
+        // The entries of node roles come and go with their groups.
+        List<ResourceId> people = new ArrayList<>();
+        for (Live entry : entries) {
+            if (entry.fields().text(Field.TYPE).equals("STANDARD")) {
+                if (people.size() < MOST_LISTED && world.principalGone(entry.id())) {
+                    remaining.remove(entry.id());
+                } else {
+                    people.add(entry.id());
+                }
+            }
+        }
         List<ResourceId> lost = world.consent().pending(hop.target()).stream()
                 .flatMap(request -> lostAccess(request, world).stream())
                 .toList();
@@ -97,11 +109,7 @@ final class Authentication {
                 + "API mode turns off the aws-auth ConfigMap for good, and whoever is only in it loses access. These keep access: "
                 + (remaining.isEmpty() ? "nobody that is declared" : names(remaining))
                 + ". So do the roles of managed node groups and Fargate profiles.";
-        // The entries of node roles come and go with their groups.
-        List<ResourceId> people = entries.stream()
-                .filter(entry -> entry.fields().text(Field.TYPE).equals("STANDARD") && remaining.contains(entry.id()))
-                .map(Live::id)
-                .toList();
+
         Need need = new Need(
                 Approval.Verb.DISABLE_AWS_AUTH,
                 hop.id(),

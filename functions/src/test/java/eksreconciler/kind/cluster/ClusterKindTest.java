@@ -176,8 +176,12 @@ class ClusterKindTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ACTIVE version=v1, WARNING INSIGHT_FAILING", ", ERROR INSIGHT_FAILING"})
-    void anAddonUpdateMayYetClearAnInsightButACreateCannot(String live, String finding) {
+    @CsvSource({
+        "ACTIVE version=v1, WARNING INSIGHT_FAILING",
+        ", WARNING INSIGHT_FAILING",
+        "ACTIVE version=v2, ERROR INSIGHT_FAILING"
+    })
+    void anInsightMayYetClearIfThePlanInstallsOrUpdatesAnAddon(String live, String finding) {
         offerAddon();
         Optional.ofNullable(live).ifPresent(text -> eks.ours("addon/dns", text));
         eks.offers.insights.add(new Catalog.Insight("Add-ons", "ERROR", "Too old."));
