@@ -192,7 +192,7 @@ class CheckedAgainTest extends ClusterScenario {
         eks.failRolls(CLUSTER, "canary", "PodEvictionFailure", 1);
         alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
                 .nodegroupName("canary")
-                .launchTemplate(template -> template.name("workers").version("2")));
+                .launchTemplate(template -> template.name("workers").version("1")));
         stack.await(run);
 
         assertThat(rolls())
