@@ -10,6 +10,7 @@ import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Intents;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
+import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
 import java.util.Map;
 import java.util.Optional;
@@ -69,7 +70,7 @@ final class Glance {
     private static boolean needsFullRead(Step step, World world) {
         boolean afterCanary = world.spec()
                 .nodegroup(step.id().name())
-                .filter(group -> !group.rollAfter().isEmpty())
+                .filter(group -> !Json.listOrEmpty(group.rollAfter()).isEmpty())
                 .isPresent();
         return step.action().needsFullRead()
                 || (step.action() == Action.REPLACE && afterCanary)
