@@ -6,6 +6,7 @@ import static eksreconciler.spec.ResourceKind.CLUSTER;
 import static eksreconciler.spec.ResourceKind.NODEGROUP;
 
 import eksreconciler.plan.live.Field;
+import eksreconciler.spec.Finding;
 import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -77,6 +78,18 @@ final class Order {
         }
     }
 
+    /** A pinned release is not rolled to on another minor than the spec's, so such a canary has tried nothing out. */
+    void offItsPin(Finding finding) {
+        ResourceId id = finding.resource();
+        if (id != null && Set.of("NODEGROUP_AHEAD", Plan.VERSION_UNREACHABLE).contains(finding.code())) {
+            world.spec()
+                    .nodegroup(id.name())
+                    .map(NodegroupSpec::releaseVersion)
+                    .filter(release -> !release.equals("latest"))
+                    .ifPresent(pinned -> offTarget.add(id));
+        }
+    }
+
     static boolean revokes(Step step) {
         return step.id().is(ACCESS) && (step.action() == Action.DELETE || step.action() == Action.DISASSOCIATE);
     }
@@ -137,7 +150,7 @@ final class Order {
     }
 
     private Optional<String> holdForCanaries(Step step) {
-        List<String> first = rollAfter(step.id());
+        Set<String> first = world.spec().canariesOf(step.id().name());
         return waitFor(
                         step,
                         NODEGROUP,
@@ -159,15 +172,8 @@ final class Order {
     private boolean midReplacement(Work work) {
         boolean queued = !work.moving()
                 && work.actions().contains(Action.ROLL)
-                && !rollAfter(work.id()).isEmpty();
+                && !world.spec().canariesOf(work.id().name()).isEmpty();
         return work.runs(Action.REPLACE) || (work.actions().contains(Action.RETIRE) && !queued);
-    }
-
-    private List<String> rollAfter(ResourceId group) {
-        return world.spec()
-                .nodegroup(group.name())
-                .map(NodegroupSpec::rollAfter)
-                .orElse(List.of());
     }
 
     /** An add-on cannot take over a service account's association, so one that is to be deleted goes first. */

@@ -50,6 +50,7 @@ final class Pass {
                 .filter(finding -> !running.containsKey(finding.resource()))
                 .forEach(findings::add);
 
+        findings.forEach(order::offItsPin);
         SortedMap<ResourceId, List<Step>> wanted = new TreeMap<>(Order.SEQUENCE);
         running.keySet().forEach(id -> wanted.put(id, List.of()));
         findings.stream()
@@ -91,17 +92,21 @@ final class Pass {
         Verdict verdict = decide(next, verdict(next));
         if (verdict instanceof Verdict.Ready) {
             note(next.id(), steps, true, Optional.of(next.action()));
-        } else if (next.id().is(ResourceKind.ACCESS)
+        } else if ((next.id().is(ResourceKind.ACCESS) || next.id().is(ResourceKind.PODIDENTITY))
                 && (verdict instanceof Verdict.Blocked || verdict instanceof Verdict.Later)) {
-            // A failed step must not keep a group or a policy that is to be taken off the same entry.
+            // A failed step must not keep access that another step on the same resource may take away.
             List<Step> others = steps.stream()
-                    .filter(step ->
-                            step.action() != next.action() && (step.action() == Action.UPDATE || Order.revokes(step)))
+                    .filter(step -> step.action() != next.action()
+                            && (step.action() == Action.UPDATE || Order.revokes(step) || changesScope(step)))
                     .toList();
             if (!others.isEmpty() && !proposals.inError(next.id())) {
                 decideNext(others);
             }
         }
+    }
+
+    private static boolean changesScope(Step step) {
+        return step.action() == Action.ASSOCIATE && step.changes().stream().anyMatch(change -> change.from() != null);
     }
 
     private void findMovement() {

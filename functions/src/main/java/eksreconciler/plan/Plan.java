@@ -1,11 +1,13 @@
 package eksreconciler.plan;
 
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +25,9 @@ public record Plan(
         List<Finding> findings,
         Map<ResourceId, Optional<ResourceRecord>> upkeep) {
     public static final String RETRIES_SPENT = "RETRIES_SPENT";
+
+    @Internal
+    public static final String VERSION_UNREACHABLE = "VERSION_UNREACHABLE";
 
     public record Decision(Step step, Verdict verdict) {}
 
@@ -44,6 +49,16 @@ public record Plan(
 
     public boolean failed() {
         return findings.stream().anyMatch(Finding::blocks);
+    }
+
+    /** The groups that are behind the spec, and that no step can take to its version. */
+    @Internal
+    public List<ResourceId> stuckBehind() {
+        return findings.stream()
+                .filter(finding -> finding.code().equals(VERSION_UNREACHABLE))
+                .map(Finding::resource)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public boolean parked() {

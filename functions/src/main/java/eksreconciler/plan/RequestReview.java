@@ -1,5 +1,6 @@
 package eksreconciler.plan;
 
+import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
@@ -56,10 +57,15 @@ final class RequestReview {
                 .map(request ->
                         creatorEntry && request.isFor(Action.CREATE) ? request.forWholeResource(Action.ADOPT) : request)
                 .toList();
-        return Stream.concat(
+        List<RequestedChange> left = Stream.concat(
                         bound.stream().filter(request -> request.field() == null && !done(request.action(), live)),
                         grouped(bound.stream().filter(request -> request.field() != null), RequestedChange::field)
                                 .flatMap(ofField -> ofField(ofField, live).stream()))
+                .toList();
+        // A release is requested from whichever one EKS picks only as part of an upgrade, so it ends with that upgrade.
+        boolean upgrading = left.stream().anyMatch(request -> Field.VERSION.equals(request.field()));
+        return left.stream()
+                .filter(request -> upgrading || !request.startsAnywhere() || !Field.RELEASE.equals(request.field()))
                 .toList();
     }
 
@@ -109,7 +115,12 @@ final class RequestReview {
         }
         String seen = live.fields().get(field);
         if (!last.doneAt(seen)) {
-            return RequestedChange.after(requests, seen);
+            // What EKS chose when it made the resource is known by now, and any later value is someone's change.
+            return RequestedChange.after(requests, seen).stream()
+                    .map(request -> request.startsAnywhere() && !field.equals(Field.RELEASE)
+                            ? request.withValues(seen, request.to())
+                            : request)
+                    .toList();
         }
         // After an update that failed midway, EKS can show the right value while nodes or pods still run another.
         boolean mayFailMidway = last.action() == Action.ROLL || last.action() == Action.UPDATE;

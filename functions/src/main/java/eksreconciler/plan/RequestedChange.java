@@ -140,13 +140,17 @@ public record RequestedChange(
         return new RequestedChange(resource, target, arn, other, null, null, null, nodes, dependsOn, approval, by, at);
     }
 
+    boolean startsAnywhere() {
+        return CHOSEN_BY_EKS.equals(from);
+    }
+
     private boolean startsAt(@Nullable String value) {
-        return Objects.equals(from, value) || CHOSEN_BY_EKS.equals(from) || addsNodes();
+        return Objects.equals(from, value) || startsAnywhere() || addsNodes();
     }
 
     /** An autoscaler may move the size meanwhile, and adding nodes is safe from any size. */
     private boolean addsNodes() {
-        return Field.DESIRED_SIZE.equals(field) && !CHOSEN_BY_EKS.equals(from) && number(to) > number(from);
+        return Field.DESIRED_SIZE.equals(field) && !startsAnywhere() && number(to) > number(from);
     }
 
     /** A create lists its risky fields too, in case EKS makes the resource first and they have to be set on that. */

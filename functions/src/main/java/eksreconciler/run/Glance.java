@@ -10,7 +10,6 @@ import eksreconciler.plan.live.Observation;
 import eksreconciler.run.operation.Intents;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
-import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
 import java.util.Map;
 import java.util.Optional;
@@ -68,10 +67,7 @@ final class Glance {
 
     /** Only a full read shows that someone has finished a failed roll by hand, or that their roll of a canary failed. */
     private static boolean needsFullRead(Step step, World world) {
-        boolean afterCanary = world.spec()
-                .nodegroup(step.id().name())
-                .filter(group -> !Json.listOrEmpty(group.rollAfter()).isEmpty())
-                .isPresent();
+        boolean afterCanary = !world.spec().canariesOf(step.id().name()).isEmpty();
         return step.action().needsFullRead()
                 || (step.action() == Action.REPLACE && afterCanary)
                 || (step.action() == Action.ROLL

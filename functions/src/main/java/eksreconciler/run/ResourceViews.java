@@ -37,6 +37,7 @@ final class ResourceViews {
         declared.stream().filter(id -> !present.contains(id)).forEach(id -> names.putIfAbsent(id, id));
 
         Map<ResourceId, ResourceView.State> states = new HashMap<>();
+        plan.stuckBehind().forEach(id -> states.put(id, ResourceView.State.DRIFTED));
         for (Plan.Decision decision : plan.decisions()) {
             states.put(
                     decision.step().id(),

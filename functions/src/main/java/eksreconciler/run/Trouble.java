@@ -35,6 +35,7 @@ record Trouble(SortedSet<String> items) {
             return switch (finding.code()) {
                 case Plan.RETRIES_SPENT, Restraint.REPAIR_LIMIT -> Optional.of(STALLED);
                 case Restraint.DRIFT_LEFT -> Optional.of(DRIFT);
+                case Plan.VERSION_UNREACHABLE -> Optional.of(finding.blocks() ? FAILED : DRIFT);
                 default -> Optional.of(FAILED).filter(any -> finding.blocks());
             };
         }

@@ -27,7 +27,7 @@ final class Views {
         if (plan.parked() || plan.active()) {
             return Outcome.WAITING;
         }
-        return plan.decisions().isEmpty() ? Outcome.CONVERGED : Outcome.DRIFTED;
+        return plan.decisions().isEmpty() && plan.stuckBehind().isEmpty() ? Outcome.CONVERGED : Outcome.DRIFTED;
     }
 
     static Result result(
@@ -65,7 +65,7 @@ final class Views {
                 .distinct()
                 .toList();
         List<ResourceId> unfinished = Stream.concat(
-                        plan.moving().stream(),
+                        Stream.concat(plan.moving().stream(), plan.stuckBehind().stream()),
                         plan.decisions().stream()
                                 .map(decision -> decision.step().id()))
                 .distinct()

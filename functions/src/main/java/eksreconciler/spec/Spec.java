@@ -1,10 +1,13 @@
 package eksreconciler.spec;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,5 +62,18 @@ public record Spec(
 
     public Optional<NodegroupSpec> nodegroup(String name) {
         return nodegroups.stream().filter(group -> group.name().equals(name)).findFirst();
+    }
+
+    /** The groups that roll before this one: those in its {@code rollAfter}, those in theirs, and so on. */
+    @Internal
+    public Set<String> canariesOf(String group) {
+        Set<String> canaries = new TreeSet<>();
+        Deque<String> unvisited = new ArrayDeque<>(List.of(group));
+        while (!unvisited.isEmpty()) {
+            nodegroup(unvisited.pop()).map(NodegroupSpec::rollAfter).orElse(List.of()).stream()
+                    .filter(canaries::add)
+                    .forEach(unvisited::push);
+        }
+        return canaries;
     }
 }

@@ -4,6 +4,7 @@ import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Call;
+import eksreconciler.simulator.Disturbance;
 import eksreconciler.simulator.account.MemoryAccount;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,21 @@ import software.amazon.awssdk.services.eks.model.DeleteAccessEntryRequest;
 class AccessEntryTest extends ClusterScenario {
     private static final String NARROW_ADMIN =
             policy("AmazonEKSClusterAdminPolicy", "{type: namespace, namespaces: [dev]}");
+
+    @Test
+    void aFailedTagDoesNotKeepAScopeThatIsToBeNarrowed() {
+        String team = role("team");
+        converge(entries(entry(team, ADMIN)));
+        eks.disturb(Disturbance.ACCESS_DENIED, "TagResource", 1000);
+
+        apply("accessEntries: [{principalArn: '%s', tags: {a: b}, accessPolicies: [%s]}]"
+                .formatted(team, policy("AmazonEKSClusterAdminPolicy", "{type: namespace, namespaces: [dev]}")));
+
+        assertThat(eks.truth().accessPolicies(CLUSTER, team))
+                .singleElement()
+                .satisfies(
+                        policy -> assertThat(policy.accessScope().namespaces()).containsExactly("dev"));
+    }
 
     @Test
     void changingOneSettingKeepsTheOther() {

@@ -89,6 +89,21 @@ class HiddenDifferencesTest extends ClusterScenario {
     }
 
     @Test
+    void aGroupThatCanNoLongerReachTheSpecsVersionIsDrift() {
+        converge("nodegroups: [{name: workers}]");
+        apply("version: '1.33'\nnodegroups: [{name: workers}]" + ON_SATURDAYS);
+        for (String version : List.of("1.33", "1.34")) {
+            eks.setup().updateClusterVersion(request -> request.name(CLUSTER).version(version));
+        }
+
+        sweepInTheWindow();
+
+        assertThat(status().outcome()).isEqualTo(Outcome.DRIFTED);
+        assertThat(status().summary()).contains("nodegroup/workers");
+        assertThat(told()).containsExactly("drift left");
+    }
+
+    @Test
     void ourFailedRollIsStillKnownAfterForgetAndAdoption() {
         givenAFailedRoll();
         act("forget");

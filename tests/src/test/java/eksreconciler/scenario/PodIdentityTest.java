@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import eksreconciler.run.result.Result;
 import eksreconciler.simulator.Arns;
+import eksreconciler.simulator.Disturbance;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 
@@ -11,6 +12,18 @@ class PodIdentityTest extends ClusterScenario {
     private static final String ON_ADDON =
             "addons: [{name: vpc-cni, podIdentityAssociations: [{serviceAccount: aws-node, roleArn: '%s'}]}]\n";
     private static final String ID = "podidentity/kube-system/aws-node";
+
+    @Test
+    void aFailedTagDoesNotKeepATargetRole() {
+        String spec = "podIdentityAssociations: [{namespace: data, serviceAccount: loader, roleArn: '" + role("team")
+                + "', %s}]";
+        converge(spec.formatted("targetRoleArn: '" + role("target") + "'"));
+        eks.disturb(Disturbance.ACCESS_DENIED, "TagResource", 1000);
+
+        apply(spec.formatted("targetRoleArn: null, tags: {a: b}"));
+
+        assertThat(associations().get(0).targetRoleArn()).isNullOrEmpty();
+    }
 
     @Test
     void aNewRoleIsSetInPlaceAndOmittedSettingsStay() {

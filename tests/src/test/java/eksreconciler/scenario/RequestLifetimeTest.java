@@ -25,6 +25,20 @@ class RequestLifetimeTest extends ClusterScenario {
     }
 
     @Test
+    void aHotfixOnTheNewMinorEndsTheRequestForAPinnedRelease() {
+        eks.publishRelease("AL2023_x86_64_STANDARD", "1.33", "1.33.8-20260101");
+        eks.publishRelease("AL2023_x86_64_STANDARD", "1.33", "1.33.9-20260104");
+        apply("version: '1.33'\nnodegroups: [{name: workers, releaseVersion: 1.33.8-20260101}]" + ON_SATURDAYS);
+        eks.setup().updateClusterVersion(request -> request.name(CLUSTER).version("1.33"));
+        rollByHand("workers", request -> request.version("1.33").releaseVersion("1.33.9-20260104"));
+
+        sweepInTheWindow();
+
+        assertThat(rolls()).isEmpty();
+        assertThat(status().outcome()).isEqualTo(Outcome.DRIFTED);
+    }
+
+    @Test
     void aHotfixAfterOurFailedRollIsNotRolledAway() {
         givenARollToMake();
         eks.account().addTemplateVersion("workers", null, "m7i.large");

@@ -18,6 +18,7 @@ import eksreconciler.spec.NodegroupSpec;
 import eksreconciler.spec.ResourceKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionRequest;
 
@@ -52,10 +53,7 @@ final class Roll {
         }
         List<Change> changes = Change.all(Change.toward(wanted.build(), live.fields()), Risk.DISRUPTIVE);
         // The control plane is about to move and the group with it, so one roll afterwards does for both.
-        boolean rollsLater = current.equals(cluster)
-                && declared.after(cluster)
-                && world.finalVersion().after(cluster)
-                && (live.customAmi() || !followedAtOnce());
+        boolean rollsLater = (movesWithControlPlane() && (live.customAmi() || !followedAtOnce())) || canaryRollsLater();
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -63,10 +61,36 @@ final class Roll {
         }
     }
 
+    private boolean movesWithControlPlane() {
+        return current.equals(cluster)
+                && images.declaredVersion().orElse(current).after(cluster)
+                && world.finalVersion().after(cluster);
+    }
+
+    /** A new custom AMI always waits for the control plane, so the groups that roll after it must wait too. */
+    private boolean canaryRollsLater() {
+        Set<String> canaries = world.spec().canariesOf(group.name());
+        return !canaries.isEmpty()
+                && world.owned(ResourceKind.NODEGROUP).stream()
+                        .filter(other -> other.customAmi()
+                                && canaries.contains(world.nameOf(other).name()))
+                        .flatMap(other -> world
+                                .spec()
+                                .nodegroup(world.nameOf(other).name())
+                                .map(declared -> new Roll(world, declared, other))
+                                .stream())
+                        .anyMatch(canary -> canary.movesWithControlPlane()
+                                && canary.images
+                                        .templateVersion(finding -> {})
+                                        .filter(version -> !version.equals(
+                                                canary.live.fields().get(Field.TEMPLATE_VERSION)))
+                                        .isPresent());
+    }
+
     /** Whether a group that rolls after this one cannot wait for the control plane, so that this one cannot either. */
     private boolean followedAtOnce() {
         return world.spec().nodegroups().stream()
-                .filter(follower -> Json.listOrEmpty(follower.rollAfter()).contains(group.name()))
+                .filter(follower -> world.spec().canariesOf(follower.name()).contains(group.name()))
                 .anyMatch(follower -> world.owned(ResourceKind.NODEGROUP).stream()
                         .filter(other -> world.nameOf(other).equals(follower.id()))
                         .anyMatch(
