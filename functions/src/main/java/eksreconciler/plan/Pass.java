@@ -7,6 +7,7 @@ import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import eksreconciler.spec.RollWindow;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -194,12 +195,14 @@ final class Pass {
         if (window == null || !step.disruptive() || world.spec().policy().allowsDisruptionAt(world.now())) {
             return Optional.empty();
         }
-        return Optional.of(new Verdict.Parked(Finding.note(
-                "OUTSIDE_WINDOW",
-                step.id(),
-                "The " + step.action() + " waits for the roll window, which opens at " + window.opening(world.now())
-                        + ".",
-                "Nothing: it starts then by itself. To go sooner, apply with another policy.rollWindow.")));
+        return Optional.of(
+                new Verdict.Parked(
+                        Finding.note(
+                                "OUTSIDE_WINDOW",
+                                step.id(),
+                                "The " + step.action() + " waits for the roll window, which opens at "
+                                        + window.opening(world.now()) + ".",
+                                "Nothing: it starts then by itself. To go sooner, apply with another policy.rollWindow and the same approvals.")));
     }
 
     /** EKS may confirm a larger desiredSize before the nodes have joined, and before it reports that they cannot. */
@@ -216,7 +219,10 @@ final class Pass {
                 .map(landed -> landed.at().plus(TIME_TO_JOIN))
                 .filter(world.now()::isBefore)
                 .findFirst()
-                .map(at -> new Verdict.Later(at, "waits for the successor's new nodes to join"));
+                .map(at -> new Verdict.Later(
+                        at,
+                        "waits until " + at.truncatedTo(ChronoUnit.SECONDS)
+                                + " for the successor's new nodes to join"));
     }
 
     private Optional<Verdict> preflight(Step step) {

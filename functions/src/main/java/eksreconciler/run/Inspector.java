@@ -104,7 +104,7 @@ public final class Inspector {
                         List.of(),
                         more)
                 .withRequests(look.world().consent().pending().stream()
-                        .map(RequestView::of)
+                        .map(request -> RequestView.of(request, look.world().consent()))
                         .toList());
     }
 

@@ -136,7 +136,7 @@ public final class Previewer {
                     Finding.error(
                             "PAUSED",
                             spec.id(),
-                            "The cluster is paused, so its owner tags cannot be removed.",
+                            "The cluster is paused, so its owner tags cannot be removed. Resuming it starts all pending work, rolls included.",
                             "First run: eksr resume " + spec.cluster()));
         }
 

@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.plan.Action;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.Plan;
 import eksreconciler.plan.Verdict;
@@ -14,6 +15,7 @@ import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,12 +35,15 @@ final class ResourceViews {
         world.records().values().stream()
                 .filter(record -> record.operation() != null)
                 .forEach(record -> names.put(record.id(), record.declaredAs()));
-        Set<ResourceId> present = Set.copyOf(names.values());
-        declared.stream().filter(id -> !present.contains(id)).forEach(id -> names.putIfAbsent(id, id));
 
         Map<ResourceId, ResourceView.State> states = new HashMap<>();
         plan.stuckBehind().forEach(id -> states.put(id, ResourceView.State.DRIFTED));
+        Set<ResourceId> adopted = new HashSet<>();
         for (Plan.Decision decision : plan.decisions()) {
+            if (decision.step().action() == Action.ADOPT) {
+                adopted.add(decision.step().target());
+                names.put(decision.step().target(), decision.step().id());
+            }
             states.put(
                     decision.step().id(),
                     decision.verdict() instanceof Verdict.Left
@@ -49,6 +54,8 @@ final class ResourceViews {
                 .filter(Finding::blocks)
                 .forEach(finding -> states.put(finding.resource(), ResourceView.State.FAILED));
 
+        Set<ResourceId> present = Set.copyOf(names.values());
+        declared.stream().filter(id -> !present.contains(id)).forEach(id -> names.putIfAbsent(id, id));
         List<ResourceView> views = new ArrayList<>();
         names.forEach((physical, name) -> {
             Optional<Live> live = world.live().find(physical);
@@ -60,6 +67,7 @@ final class ResourceViews {
                             .find(subject)
                             .filter(found -> !world.owns(found))
                             .isPresent()
+                    && !adopted.contains(subject)
                     && !(declared.contains(subject) && states.containsKey(subjectName));
             ResourceView.State state = plan.moving().contains(subject)
                     ? ResourceView.State.CHANGING

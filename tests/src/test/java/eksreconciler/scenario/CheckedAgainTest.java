@@ -156,6 +156,18 @@ class CheckedAgainTest extends ClusterScenario {
     }
 
     @Test
+    void andTheStatusSaysSoBeforeTheWindowOpens() {
+        converge(BLUE);
+        eks.autoscale(CLUSTER, "blue", 21);
+        apply(SIZED.formatted("blue", 20, "") + ON_SATURDAYS, "shrink:nodegroup/blue");
+        assertThat(codes(status())).doesNotContain("SCALE_IN");
+
+        eks.autoscale(CLUSTER, "blue", 100);
+
+        assertThat(finding(status(), "SCALE_IN").message()).contains("new approval");
+    }
+
+    @Test
     void butNotForAQuarterMore() {
         givenAShrinkThatWaits(28, 30);
 

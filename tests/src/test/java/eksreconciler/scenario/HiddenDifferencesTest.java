@@ -1,8 +1,12 @@
 package eksreconciler.scenario;
 
+import static org.assertj.core.api.Assertions.tuple;
+
 import eksreconciler.run.port.Table;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
+import eksreconciler.spec.ResourceKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,10 @@ class HiddenDifferencesTest extends ClusterScenario {
         String successor = givenASuccessor();
         act("forget");
 
+        assertThat(plan(REPLACED, "adopt:*").resources())
+                .filteredOn(view -> view.resource().is(ResourceKind.NODEGROUP))
+                .extracting(ResourceView::physicalName, ResourceView::state)
+                .containsExactly(tuple(successor, ResourceView.State.PENDING));
         assertThat(steps(converge(REPLACED, "adopt:*"))).containsExactly("adopt nodegroup/w");
         assertThat(groupNames()).containsExactly(successor);
     }

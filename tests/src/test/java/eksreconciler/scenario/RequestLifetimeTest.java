@@ -2,6 +2,7 @@ package eksreconciler.scenario;
 
 import eksreconciler.plan.Action;
 import eksreconciler.run.result.Outcome;
+import eksreconciler.run.result.RequestView;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.runner.Execution;
@@ -22,6 +23,17 @@ class RequestLifetimeTest extends ClusterScenario {
 
     RequestLifetimeTest() {
         stack.overTheWire(false);
+    }
+
+    @Test
+    void theStatusSaysWhichPendingRollIsForced() {
+        givenARollToMake();
+        apply(ROLLED.formatted(2) + ON_SATURDAYS);
+        assertThat(status().requests()).extracting(RequestView::forced).containsExactly(false);
+
+        apply(ROLLED.formatted(2) + ON_SATURDAYS, "force:nodegroup/workers");
+
+        assertThat(status().requests()).extracting(RequestView::forced).containsExactly(true);
     }
 
     @Test

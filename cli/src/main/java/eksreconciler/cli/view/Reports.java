@@ -96,7 +96,8 @@ public final class Reports {
                     : request.field() + ": " + Objects.toString(request.from(), "(none)") + " -> "
                             + Objects.toString(request.to(), "(none)");
             rows.add(Stream.of(
-                            request.action() + " " + Words.name(request.resource(), request.physicalName()),
+                            request.action() + " " + Words.name(request.resource(), request.physicalName())
+                                    + (request.forced() ? " (forced)" : ""),
                             Text.cut(change, 100),
                             Objects.toString(request.nodes(), ""),
                             request.by(),

@@ -43,22 +43,36 @@ final class Configuration {
 
     /** An approved shrink may remove a quarter more nodes than its plan showed, as an autoscaler keeps moving. */
     static boolean shrinkHolds(RequestedChange request, World world) {
+        return !world.mayDisrupt() || !outgrown(request, world);
+    }
+
+    private static boolean outgrown(RequestedChange request, World world) {
         Integer shown = request.nodes();
-        if (!Field.MAX_SIZE.equals(request.field())
-                || shown == null
-                || !world.mayDisrupt()
-                || !world.settled(request.target())) {
-            return true;
+        if (!Field.MAX_SIZE.equals(request.field()) || shown == null || !world.settled(request.target())) {
+            return false;
         }
         int now = world.live()
                 .find(request.target())
                 .map(live -> live.fields().number(Field.DESIRED_SIZE))
                 .orElse(0);
-        return now - Integer.parseInt(Objects.requireNonNull(request.to())) <= shown + (shown + 3) / 4;
+        return now - Integer.parseInt(Objects.requireNonNull(request.to())) > shown + (shown + 3) / 4;
     }
 
     void propose(Proposals out) {
         out.split(live, Action.CONFIGURE, changes(out, out::add), this::step);
+        if (!world.mayDisrupt() && world.stance().request().isEmpty()) {
+            world.consent().pending(live.id()).stream()
+                    .filter(request -> outgrown(request, world))
+                    .forEach(
+                            request -> out.add(
+                                    Finding.warning(
+                                            "SCALE_IN",
+                                            group.id(),
+                                            "The shrink that waits was planned to remove "
+                                                    + Text.count(Objects.requireNonNull(request.nodes()), "node")
+                                                    + ", and the group has grown since. At this size it would stop and ask for a new approval.",
+                                            "Nothing, if the group will be smaller again by then. Otherwise apply again, with a new approval.")));
+        }
     }
 
     /** Proposes only some of the changes, and finds no fault with the rest. */

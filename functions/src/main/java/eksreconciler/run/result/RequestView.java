@@ -1,6 +1,7 @@
 package eksreconciler.run.result;
 
 import eksreconciler.plan.Action;
+import eksreconciler.plan.Consent;
 import eksreconciler.plan.RequestedChange;
 import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param arn absent if the resource does not exist yet
  * @param field absent if the request is for the whole resource
  * @param nodes how many nodes the plan said that it replaces or removes
+ * @param forced whether it overrides disruption budgets or failing insights
  */
 @Internal
 public record RequestView(
@@ -25,10 +27,11 @@ public record RequestView(
         @Nullable String from,
         @Nullable String to,
         @Nullable Integer nodes,
+        boolean forced,
         String by,
         Instant at) {
 
-    public static RequestView of(RequestedChange request) {
+    public static RequestView of(RequestedChange request, Consent consent) {
         return new RequestView(
                 request.resource(),
                 StepView.physical(request.resource(), request.target().name()),
@@ -38,6 +41,9 @@ public record RequestView(
                 request.from(),
                 request.to(),
                 request.nodes(),
+                (request.action() == Action.ROLL || request.action() == Action.UPGRADE)
+                        && request.approval() != null
+                        && consent.granted().contains(request.approval()),
                 request.by(),
                 request.at());
     }
