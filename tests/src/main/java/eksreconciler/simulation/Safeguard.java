@@ -126,8 +126,7 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "A request covers one change from one state",
                     "plan/RequestReview",
-                    "return RequestedChange.after(requests, seen);",
-                    "return requests.stream().map(request -> request.withValues(seen, request.to())).toList();"),
+                    "return RequestedChange.after(requests, seen).stream()", "return requests.stream().map(request -> request.withValues(seen, request.to()))"),
             new Safeguard(
                     "A request ends when its target is seen",
                     "plan/RequestReview",
@@ -146,8 +145,7 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "A shrink that has grown asks again",
                     "kind/nodegroup/Configuration",
-                    "<= shown + (shown + 3) / 4",
-                    "< Integer.MAX_VALUE"));
+                    "> shown + (shown + 3) / 4", "== Integer.MAX_VALUE"));
 
     /** The file's text without the safeguard. */
     String removed() {
