@@ -20,12 +20,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
+import software.amazon.awssdk.services.ec2.model.Subnet;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.eks.model.AddonPodIdentityConfiguration;
 import software.amazon.awssdk.services.eks.model.AddonVersionInfo;
 import software.amazon.awssdk.services.eks.model.Compatibility;
 import software.amazon.awssdk.services.eks.model.DescribeAddonConfigurationResponse;
+import software.amazon.awssdk.services.eks.model.Insight;
 import software.amazon.awssdk.services.iam.IamClient;
+import software.amazon.awssdk.services.iam.model.Role;
 import software.amazon.awssdk.services.ssm.SsmClient;
 
 /** The {@link Catalog} over the SDK. It asks each question once. */
@@ -198,13 +201,13 @@ public final class AwsCatalog implements Catalog {
             try {
                 return Lookup.of(call.get());
             } catch (AwsServiceException e) {
-                if (Errors.denied(e)) {
-                    return Lookup.denied(Text.cut(Errors.message(e), 300));
+                if (AwsErrors.denied(e)) {
+                    return Lookup.denied(Text.cut(AwsErrors.message(e), 300));
                 }
                 // A malformed id names nothing, just as an unknown one does.
-                if (Errors.notFound(e)
+                if (AwsErrors.notFound(e)
                         || (e.statusCode() == 400
-                                && MALFORMED.matcher(Errors.code(e)).find())) {
+                                && MALFORMED.matcher(AwsErrors.code(e)).find())) {
                     return Lookup.of(Optional.empty());
                 }
                 throw e;

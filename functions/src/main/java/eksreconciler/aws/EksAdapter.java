@@ -1,7 +1,10 @@
 package eksreconciler.aws;
 
+import eksreconciler.plan.Call;
 import eksreconciler.plan.Intent;
+import eksreconciler.plan.Operation;
 import eksreconciler.plan.live.Live;
+import eksreconciler.plan.live.Problem;
 import eksreconciler.run.port.Eks;
 import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.ResourceKind;
@@ -12,19 +15,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.services.eks.EksClient;
-import software.amazon.awssdk.services.eks.model.Addon;
 import software.amazon.awssdk.services.eks.model.DescribeInsightsRefreshResponse;
 import software.amazon.awssdk.services.eks.model.InsightsRefreshStatus;
 import software.amazon.awssdk.services.eks.model.InvalidParameterException;
 import software.amazon.awssdk.services.eks.model.InvalidRequestException;
-import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
-import software.amazon.awssdk.services.eks.model.PodIdentityAssociationSummary;
+import software.amazon.awssdk.services.eks.model.Update;
 
 /** The {@link Eks} port over the SDK. */
 public final class EksAdapter implements Eks {
@@ -39,77 +40,17 @@ public final class EksAdapter implements Eks {
 
     @Override
     public Optional<Live> describe(String cluster, ResourceId id) {
-        EksClient eks = reads.get();
-        String name = id.name();
-        return switch (id.kind()) {
-            case CLUSTER ->
-                read(() -> Readings.of(
-                        eks.describeCluster(request -> request.name(name)).cluster()));
-            case NODEGROUP ->
-                read(() -> Readings.of(eks.describeNodegroup(
-                                request -> request.clusterName(cluster).nodegroupName(name))
-                        .nodegroup()));
-            case ADDON ->
-                read(() -> addon(
-                        eks.describeAddon(
-                                        request -> request.clusterName(cluster).addonName(name))
-                                .addon(),
-                        cluster));
-            case ACCESS ->
-                read(() -> Readings.of(
-                        eks.describeAccessEntry(
-                                        request -> request.clusterName(cluster).principalArn(name))
-                                .accessEntry(),
-                        eks
-                                .listAssociatedAccessPoliciesPaginator(
-                                        request -> request.clusterName(cluster).principalArn(name))
-                                .associatedAccessPolicies()
-                                .stream()
-                                .toList()));
-            case PODIDENTITY -> {
-                String[] parts = name.split("/", 2);
-                yield Optional.ofNullable(
-                                podIdentities(cluster, parts[0], parts[1]).get(id))
-                        .flatMap(Supplier::get);
-            }
-        };
+        return adapter(id.kind()).describe(reads.get(), cluster, id.name());
     }
 
     @Override
     public Map<ResourceId, Supplier<Optional<Live>>> list(String cluster, ResourceKind kind) {
-        EksClient eks = reads.get();
-        return switch (kind) {
-            case CLUSTER -> named(cluster, kind, () -> Stream.of(cluster));
-            case NODEGROUP ->
-                named(
-                        cluster,
-                        kind,
-                        () ->
-                                eks
-                                        .listNodegroupsPaginator(request -> request.clusterName(cluster))
-                                        .nodegroups()
-                                        .stream());
-            case ADDON ->
-                named(
-                        cluster,
-                        kind,
-                        () -> eks.listAddonsPaginator(request -> request.clusterName(cluster)).addons().stream());
-            case ACCESS ->
-                named(
-                        cluster,
-                        kind,
-                        () ->
-                                eks
-                                        .listAccessEntriesPaginator(request -> request.clusterName(cluster))
-                                        .accessEntries()
-                                        .stream());
-            case PODIDENTITY -> podIdentities(cluster, null, null);
-        };
+        return adapter(kind).list(reads.get(), cluster);
     }
 
     @Override
     public Set<String> updateIds(String cluster, ResourceId id) {
-        return read(() -> Set.copyOf(reads
+        return Readings.read(() -> Set.copyOf(reads
                         .get()
                         .listUpdatesPaginator(request -> request.name(cluster)
                                 .nodegroupName(nameIf(id, ResourceKind.NODEGROUP))
@@ -122,7 +63,7 @@ public final class EksAdapter implements Eks {
 
     @Override
     public Optional<Update> update(String cluster, ResourceId id, String updateId) {
-        return read(() -> Readings.of(reads.get()
+        return Readings.read(() -> Readings.of(reads.get()
                 .describeUpdate(request -> request.name(cluster)
                         .updateId(updateId)
                         .nodegroupName(nameIf(id, ResourceKind.NODEGROUP))
@@ -133,7 +74,7 @@ public final class EksAdapter implements Eks {
     @Override
     public Optional<Refresh> insightsRefresh(String cluster) {
         EksClient eks = reads.get();
-        return read(() -> {
+        return Readings.read(() -> {
                     DescribeInsightsRefreshResponse refresh;
                     try {
                         refresh = eks.describeInsightsRefresh(request -> request.clusterName(cluster));
@@ -158,64 +99,36 @@ public final class EksAdapter implements Eks {
 
     @Override
     public Answer send(Intent intent, String token) {
-        return EksWrites.send(writes.get(), intent, token);
+        KindAdapter.Write write = Stream.of(ResourceKind.values())
+                .flatMap(kind ->
+                        Stream.ofNullable(adapter(kind).writes(writes.get()).get(intent.call())))
+                .findFirst()
+                .orElseThrow();
+        try {
+            // A request that has no field for the token ignores it.
+            return new Accepted(write.send(intent.request().deepCopy().put(Call.TOKEN, token)));
+        } catch (AwsServiceException e) {
+            Problem problem = new Problem(AwsErrors.code(e), AwsErrors.message(e), List.of());
+            boolean definite = e.statusCode() >= 400 && e.statusCode() < 500 && e.statusCode() != 408;
+            return definite
+                    ? new Refused(new Operation.Refusal(e.statusCode(), problem))
+                    : new Unknown(e.statusCode() != 504, problem.toString());
+        } catch (SdkClientException e) {
+            return new Unknown(false, String.valueOf(e.getMessage()));
+        }
     }
 
-    private Live addon(Addon addon, String cluster) {
-        return Readings.of(
-                addon,
-                addon.podIdentityAssociations().stream()
-                        .flatMap(arn -> association(cluster, arn.substring(arn.lastIndexOf('/') + 1)).stream())
-                        .toList());
-    }
-
-    private Map<ResourceId, Supplier<Optional<Live>>> named(
-            String cluster, ResourceKind kind, Supplier<Stream<String>> names) {
-        Map<ResourceId, Supplier<Optional<Live>>> readers = new TreeMap<>();
-        read(() -> names.get().map(name -> new ResourceId(kind, name)).toList())
-                .orElse(List.of())
-                .forEach(id -> readers.put(id, () -> describe(cluster, id)));
-        return readers;
-    }
-
-    private Map<ResourceId, Supplier<Optional<Live>>> podIdentities(
-            String cluster, @Nullable String namespace, @Nullable String account) {
-        List<PodIdentityAssociationSummary> summaries = read(() -> reads
-                        .get()
-                        .listPodIdentityAssociationsPaginator(request -> request.clusterName(cluster)
-                                .namespace(namespace)
-                                .serviceAccount(account))
-                        .associations()
-                        .stream()
-                        .toList())
-                .orElse(List.of());
-        Map<ResourceId, Supplier<Optional<Live>>> readers = new TreeMap<>();
-        summaries.forEach(summary -> readers.put(
-                ResourceId.podIdentity(summary.namespace(), summary.serviceAccount()),
-                () -> association(cluster, summary.associationId()).map(Readings::of)));
-        return readers;
-    }
-
-    private Optional<PodIdentityAssociation> association(String cluster, String id) {
-        return read(() -> reads.get()
-                .describePodIdentityAssociation(
-                        request -> request.clusterName(cluster).associationId(id))
-                .association());
+    static KindAdapter adapter(ResourceKind kind) {
+        return switch (kind) {
+            case CLUSTER -> new ClusterAdapter();
+            case ACCESS -> new AccessEntryAdapter();
+            case PODIDENTITY -> new PodIdentityAdapter();
+            case NODEGROUP -> new NodegroupAdapter();
+            case ADDON -> new AddonAdapter();
+        };
     }
 
     private static @Nullable String nameIf(ResourceId id, ResourceKind kind) {
         return id.is(kind) ? id.name() : null;
-    }
-
-    private static <T> Optional<T> read(Supplier<T> call) {
-        try {
-            return Optional.of(call.get());
-        } catch (AwsServiceException e) {
-            // A cluster that was made again may be back in CONFIG_MAP mode, which has no entries.
-            if (Errors.notFound(e) || Errors.message(e).contains("authentication mode must be set")) {
-                return Optional.empty();
-            }
-            throw Errors.denied(e) ? new ReadDenied(Errors.message(e), e) : e;
-        }
     }
 }

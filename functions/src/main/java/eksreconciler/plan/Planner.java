@@ -107,7 +107,7 @@ public final class Planner {
     private Plan pass(World world, boolean previewing) {
         Proposals proposals = new Proposals(world);
         kinds.forEach(kind -> kind.propose(world, proposals));
-        return new Pass(world, proposals, previewing).plan();
+        return new StepScheduler(world, proposals, previewing).plan();
     }
 
     private static Finding noProgress(Step step) {

@@ -86,9 +86,8 @@ public final class Proposals {
     /** The record as it should be kept; empty if nothing needs it. */
     Optional<ResourceRecord> tidied(ResourceRecord record) {
         // What we own is never given up on a read that may be stale.
-        boolean doubtful =
-                record.landed() != null && record.landed().deniedBy(world.live().find(record.id()), world.now());
-        if (record.operation() != null || doubtful || inError(record.declaredAs())) {
+
+        if (record.operation() != null || StaleReads.mayPredate(record, world) || inError(record.declaredAs())) {
             return Optional.of(record);
         }
         Set<Action> wanted = steps.getOrDefault(record.declaredAs(), List.of()).stream()

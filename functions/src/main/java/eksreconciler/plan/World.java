@@ -79,10 +79,7 @@ public record World(
 
     /** The same, but for an open operation of ours that does not show in EKS. */
     boolean steady(ResourceId target) {
-        ResourceRecord record = record(target);
-        Optional<Live> reading = live.find(target);
-        return reading.filter(Live::busy).isEmpty()
-                && (record.landed() == null || !record.landed().outdates(reading, this));
+        return live.find(target).filter(Live::busy).isEmpty() && !StaleReads.distrusted(record(target), this);
     }
 
     /** Whether a disruptive step would start now if nothing held it back. In a preview, each one would. */
@@ -118,9 +115,7 @@ public record World(
             if (open != null && open.inDoubt()) {
                 landed.put(id, record.with(open.started(new Operation.Start(now, null, null))));
             }
-            Optional.ofNullable(record.landed())
-                    .flatMap(last -> last.behind(live.find(id), now))
-                    .ifPresent(truly -> later.put(id, Optional.of(truly)));
+            StaleReads.corrected(record, this).ifPresent(truly -> later.put(id, Optional.of(truly)));
         });
         return new World(generation, live.with(later), landed, consent, stance, installation, catalog, now, assumed);
     }

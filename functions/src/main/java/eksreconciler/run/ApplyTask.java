@@ -2,6 +2,8 @@ package eksreconciler.run;
 
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
+import eksreconciler.run.calls.Drivers;
+import eksreconciler.run.lease.Leases;
 import eksreconciler.run.port.Eks;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
@@ -47,7 +49,7 @@ public final class ApplyTask {
         ledger.fence(Slot.PAUSE);
         Optional<ResourceRecord> found = ledger.get(Slot.of(send.resource()));
         Operation operation = found.map(ResourceRecord::operation).orElse(null);
-        if (ledger.get(Slot.LEASE).filter(lease -> lease.heldBy(execution)).isEmpty()
+        if (new Leases(ledger).heldBy(execution).isEmpty()
                 || ledger.get(Slot.PAUSE).isPresent()) {
             return "Not sent: the run is superseded or paused";
         }
@@ -61,7 +63,7 @@ public final class ApplyTask {
         ledger.commit();
         // A pause stops new sends, and must not stop this one's answer from being stored.
         ledger.unfence(Slot.PAUSE);
-        Eks.Answer answer = ports.eks().send(operation.intent(), operation.token());
+        Eks.Answer answer = new Drivers(ports.target(send.cluster())).send(operation);
         Instant now = ports.now();
         String line;
         if (answer instanceof Eks.Accepted accepted) {

@@ -1,11 +1,10 @@
 package eksreconciler.run;
 
+import eksreconciler.run.lease.Leases;
 import eksreconciler.run.port.Executions;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
-import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
-import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Digest;
 import java.util.List;
 
@@ -22,12 +21,12 @@ public final class HandOverTask {
         String successor = ExecutionNames.of(cluster, "continued", Digest.of(execution));
         return Ledger.retrying(() -> {
             Ledger ledger = ports.open(cluster);
-            Lease lease = ledger.get(Slot.LEASE).orElse(null);
+            Leases leases = new Leases(ledger);
             // The lease moves first, so there is no moment in which a sweep could find its holder dead.
-            if (lease != null && lease.heldBy(execution)) {
-                ledger.put(Slot.LEASE, lease.passedTo(successor));
+            if (leases.heldBy(execution).isPresent()) {
+                leases.passTo(successor);
                 ledger.commit();
-            } else if ((lease == null || !lease.heldBy(successor))
+            } else if (leases.heldBy(successor).isEmpty()
                     && ports.executions().status(successor) == Executions.Status.UNKNOWN) {
                 return Flow.superseded(cluster);
             }

@@ -1,5 +1,6 @@
 package eksreconciler.run;
 
+import eksreconciler.run.report.PreviewResult;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Policy;
 import eksreconciler.spec.RollWindow;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An edit to the policy takes no step, yet changes what may happen with nobody watching. */
 public final class PolicyChange {
-    public static final String CODE = "POLICY_CHANGED";
+    public static final String CODE = PreviewResult.POLICY_CHANGED;
 
     private record Key(String name, Function<Policy, Object> value) {}
 

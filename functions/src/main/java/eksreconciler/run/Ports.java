@@ -2,19 +2,20 @@ package eksreconciler.run;
 
 import eksreconciler.plan.Planner;
 import eksreconciler.plan.live.Catalog;
+import eksreconciler.run.port.ClusterRef;
 import eksreconciler.run.port.Eks;
 import eksreconciler.run.port.Executions;
 import eksreconciler.run.port.Notifier;
 import eksreconciler.run.port.Queue;
 import eksreconciler.run.port.Table;
+import eksreconciler.run.port.Target;
 import eksreconciler.run.port.Telemetry;
 import eksreconciler.run.state.Ledger;
+import eksreconciler.spec.Internal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -55,14 +56,16 @@ public record Ports(
 
     /** Applies {@code read} to every item, side by side, and keeps their order. */
     public <T, R> List<R> readAll(Collection<T> items, Function<T, R> read) {
-        List<CompletableFuture<R>> pending = items.stream()
-                .map(item -> CompletableFuture.supplyAsync(() -> read.apply(item), readers))
-                .toList();
-        try {
-            return pending.stream().map(CompletableFuture::join).toList();
-        } catch (CompletionException e) {
-            pending.forEach(future -> future.cancel(false));
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        return Target.readAll(readers, items, read);
+    }
+
+    /** The one place that a cluster's clients come from. */
+    @Internal
+    public Target target(String key) {
+        ClusterRef cluster = ClusterRef.ofKey(key);
+        if (!cluster.local()) {
+            throw new IllegalArgumentException(key + " is not in the stack's own account and Region");
         }
+        return new Target(cluster, eks, catalogs, settings.installation(), readers);
     }
 }

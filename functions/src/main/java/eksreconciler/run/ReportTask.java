@@ -1,16 +1,16 @@
 package eksreconciler.run;
 
-import eksreconciler.run.result.Outcome;
+import eksreconciler.run.lease.Leases;
+import eksreconciler.run.report.ForgetResults;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.state.LastRun;
 import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Managed;
 import eksreconciler.run.state.Slot;
-import java.util.List;
 import java.util.Optional;
 
-/** The Report state: tells people what has changed, and gives the lease back. */
+/** The Report state: notifies people of what has changed, and releases the lease. */
 public final class ReportTask {
     private static final int EVENTS = 7;
 
@@ -28,7 +28,7 @@ public final class ReportTask {
             Optional<Lease> lease = ledger.get(Slot.LEASE);
             Optional<LastRun> last =
                     ledger.get(Slot.LAST_RUN).filter(run -> run.execution().equals(execution));
-            // A twin may have forgotten the cluster between those two reads.
+            // A duplicate invocation may have forgotten the cluster between those two reads.
             if (lease.isEmpty()
                     || (ledger.revision(Slot.LAST_RUN).isEmpty()
                             && ports.open(cluster).get(Slot.LEASE).isEmpty())) {
@@ -41,8 +41,7 @@ public final class ReportTask {
                         .orElseGet(() -> Flow.superseded(cluster));
             }
             if (last.isEmpty()
-                    || ledger.get(Slot.MARK).isPresent()
-                    || ledger.get(Slot.LOOKING).isPresent()
+                    || new Leases(ledger).requeued()
                     || !ledger.operations().isEmpty()
                     || pausedBeforeErasing(ledger, last.get())) {
                 return again;
@@ -53,33 +52,27 @@ public final class ReportTask {
         });
     }
 
-    static boolean forgets(Managed managed, Result result) {
-        return managed.forgetting() && result.outcome() == Outcome.CONVERGED;
-    }
-
-    static Result forgotten(String cluster) {
-        return Forgetting.done(cluster, List.of());
-    }
-
     private static boolean pausedBeforeErasing(Ledger ledger, LastRun last) {
         return ledger.get(Slot.PAUSE).isPresent()
-                && forgets(ledger.get(Slot.CLUSTER).orElseThrow(), last.result());
+                && ForgetResults.erases(ledger.get(Slot.CLUSTER).orElseThrow(), last.result());
     }
 
     private Flow release(Ledger ledger, Lease lease, LastRun last) {
         Managed managed = ledger.get(Slot.CLUSTER).orElseThrow();
         Result result = last.result();
-        if (forgets(managed, result)) {
+        if (ForgetResults.erases(managed, result)) {
             ledger.fence(Slot.PAUSE);
             ledger.erase();
-            return Flow.end(Forgetting.done(ledger.cluster(), result.findings()));
+            return Flow.end(ForgetResults.done(ledger.cluster(), result.findings()));
         }
-        // Told before it is stored: a crash in between repeats a message, where the other order would lose one.
-        new Telling(ports, ledger).report(managed, lease, last);
-        new Outbox(ports, ledger).flushOrAlarm();
+        Services services = new Services(ports, ledger);
+        services.metrics().runEnded(last);
+        // Notifying comes before storing: a crash in between repeats a message, where the other order would lose one.
+        services.notifications().runEnded(managed, lease, last);
+        services.notifications().flushOrAlarm();
         ledger.put(Slot.CLUSTER, managed.resting(last.trouble()));
-        ledger.put(Slot.LEASE, lease.released());
-        ForeignUpdates.clear(ledger);
+        new Leases(ledger).release();
+        services.notifications().forgetForeignUpdates();
         ledger.commit();
         return Flow.end(result);
     }

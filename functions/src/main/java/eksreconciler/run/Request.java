@@ -1,6 +1,7 @@
 package eksreconciler.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import eksreconciler.run.accept.PlanRequest;
 import eksreconciler.spec.Approval;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
@@ -91,6 +92,10 @@ public record Request(
 
     public static boolean validCluster(String name) {
         return CLUSTER_NAME.matcher(name).matches();
+    }
+
+    PlanRequest toPlan() {
+        return new PlanRequest(cluster, spec, approve, verb == Verb.FORGET, expectPlan);
     }
 
     static String continuation(String cluster) {

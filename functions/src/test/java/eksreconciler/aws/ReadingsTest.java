@@ -12,7 +12,7 @@ import software.amazon.awssdk.services.eks.model.Taint;
 class ReadingsTest {
     @Test
     void valuesThatTheSdkLacksAreCarriedAsText() {
-        Live live = Readings.of(Nodegroup.builder()
+        Live live = NodegroupAdapter.flatten(Nodegroup.builder()
                 .nodegroupName("workers")
                 .nodegroupArn("arn")
                 .status("HIBERNATING")

@@ -35,40 +35,36 @@ record Safeguard(String name, String file, String code, String without) {
                     ""),
             new Safeguard(
                     "A call in doubt waits for its deadline",
-                    "run/operation/Poll",
+                    "run/calls/EksPoll",
                     "refusal == null && deadline != null && now.isBefore(deadline)",
                     "false"),
             new Safeguard(
                     "A call in doubt is looked for before it is resent",
-                    "run/operation/Poll",
-                    "mayHaveLanded ? evidence() : Optional.empty()",
+                    "run/calls/EksPoll",
+                    "mayHaveLanded ? findEffect() : Optional.empty()",
                     "Optional.empty()"),
             new Safeguard(
                     "Only a new update is joined",
-                    "run/operation/Poll",
+                    "run/calls/EksPoll",
                     ".filter(update -> !open.known().contains(update))",
                     ""),
             new Safeguard(
                     "Only DescribeUpdate settles an update",
-                    "run/operation/Poll",
+                    "run/calls/EksPoll",
                     "default -> new Open(started);",
                     "default -> subject().filter(Live::healthy).isPresent() ? new Succeeded(started, arn()) : new Open(started);"),
             new Safeguard(
                     "A success stays open until a read shows it",
-                    "run/operation/Poll",
+                    "run/calls/EksPoll",
                     "if (!overdue) { return new Open(started); }",
                     ""),
             new Safeguard(
                     "A retry has a new token",
-                    "run/operation/Intents",
-                    "ports.tokens().get()",
+                    "run/calls/IntentWriter",
+                    "tokens.get()",
                     "eksreconciler.spec.Digest.of(intent.request()).repeat(3)"),
-            new Safeguard("A superseded run stops", "run/PlanTask", ".filter(lease -> lease.heldBy(execution))", ""),
-            new Safeguard(
-                    "Accept stores once",
-                    "run/AcceptTask",
-                    "ledger.putExpiring(Slot.accepted(run.id()), run, run.startedAt());",
-                    ""),
+            new Safeguard("A superseded run stops", "run/PlanTask", ".heldBy(execution)", ".current()"),
+            new Safeguard("Accept stores once", "run/accept/RequestStore", "ledger.noteAccepted(run);", ""),
             new Safeguard(
                     "An automatic run leaves a live lease alone",
                     "run/Watcher",
@@ -81,33 +77,29 @@ record Safeguard(String name, String file, String code, String without) {
                     "eksreconciler.run.port.Executions.Status.RUNNING"),
             new Safeguard(
                     "A mark keeps the lease from being released",
-                    "run/ReportTask",
-                    "|| ledger.get(Slot.MARK).isPresent()",
+                    "run/lease/Leases",
+                    "ledger.get(Slot.MARK).isPresent() ||",
                     ""),
             new Safeguard("The release is conditional on no mark", "run/ReportTask", "ledger.fence(Slot.MARK);", ""),
             new Safeguard(
                     "The mark is cleared before the read, not after",
-                    "run/Turn",
-                    "ledger.get(Slot.LOOKING).ifPresent(",
-                    "Ledger late = ports.open(ledger.cluster()); late.remove(Slot.MARK); late.commit(); ledger.get(Slot.LOOKING).ifPresent("),
-            new Safeguard("Of twin plans, only one writes", "run/Turn", "ledger.serialiseOn(Slot.CLUSTER);", ""),
+                    "run/PlanTask",
+                    "return next instanceof Next.Finish finish",
+                    "if (next instanceof Next.Finish) { Ledger late = ports.open(ledger.cluster()); late.remove(Slot.MARK); late.commit(); } return next instanceof Next.Finish finish"),
+            new Safeguard("Of twin plans, only one writes", "run/PlanTask", "ledger.serialiseOn(Slot.CLUSTER);", ""),
             new Safeguard(
                     "A successor has a fixed name", "run/HandOverTask", "Digest.of(execution)", "ports.tokens().get()"),
             new Safeguard(
                     "A successor takes the lease only from its parent",
                     "run/HandOverTask",
-                    "lease != null && lease.heldBy(execution)",
-                    "lease != null"),
+                    "leases.heldBy(execution)",
+                    "leases.current()"),
             new Safeguard(
                     "Nothing starts after a person's stop",
-                    "run/Turn",
-                    "Observer.halt(ledger, lease.stopped())",
-                    "Observer.halt(ledger, false)"),
-            new Safeguard(
-                    "A stop is noticed",
-                    "run/Watcher",
-                    "lease.run(), true, lease.crashed()",
-                    "lease.run(), false, lease.crashed()"),
+                    "run/observe/ClusterPlanner",
+                    "Halts.pausedOrStopped(ledger)",
+                    "Halts.paused(ledger)"),
+            new Safeguard("A stop is noticed", "run/lease/Leases", "|| ending == Executions.Status.ABORTED", ""),
             new Safeguard(
                     "A cluster that is made again halts automatic runs",
                     "run/state/Managed",
@@ -120,13 +112,14 @@ record Safeguard(String name, String file, String code, String without) {
                     "return arn != null ||"),
             new Safeguard(
                     "A create in doubt is known by the owner tag",
-                    "run/operation/Poll",
-                    "installation.made(live) &&",
+                    "run/calls/EksPoll",
+                    "target.installation().made(live) &&",
                     ""),
             new Safeguard(
                     "A request covers one change from one state",
                     "plan/RequestReview",
-                    "return RequestedChange.after(requests, seen).stream()", "return requests.stream().map(request -> request.withValues(seen, request.to()))"),
+                    "return RequestedChange.after(requests, seen).stream()",
+                    "return requests.stream().map(request -> request.withValues(seen, request.to()))"),
             new Safeguard(
                     "A request ends when its target is seen",
                     "plan/RequestReview",
@@ -145,7 +138,8 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "A shrink that has grown asks again",
                     "kind/nodegroup/Configuration",
-                    "> shown + (shown + 3) / 4", "== Integer.MAX_VALUE"));
+                    "> shown + (shown + 3) / 4",
+                    "== Integer.MAX_VALUE"));
 
     /** The file's text without the safeguard. */
     String removed() {

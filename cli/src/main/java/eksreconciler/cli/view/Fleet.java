@@ -5,6 +5,7 @@ import eksreconciler.cli.term.Style;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.run.Ports;
+import eksreconciler.run.report.Outcomes;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.Result;
 import eksreconciler.run.state.LastRun;
@@ -74,7 +75,7 @@ public record Fleet(Outcome outcome, List<Member> clusters) {
                     .filter(record -> record.operation() != null)
                     .map(ResourceRecord::declaredAs)
                     .toList();
-            Result standing = standing(ledger, last, holder != null);
+            Result standing = Outcomes.lastKnown(ledger.get(Slot.LEASE), last);
             return new Member(
                     cluster,
                     standing.outcome(),
@@ -88,20 +89,6 @@ public record Fleet(Outcome outcome, List<Member> clusters) {
             return new Member(
                     cluster, Outcome.FAILED, String.valueOf(e.getMessage()), null, null, null, null, List.of());
         }
-    }
-
-    /** The last run's result holds only until another run begins. */
-    private static Result standing(Ledger ledger, Optional<LastRun> last, boolean held) {
-        Optional<Lease> lease = ledger.get(Slot.LEASE);
-        if (lease.filter(Lease::stopped).isPresent()) {
-            return Result.of(Outcome.WAITING, null, "A person stopped the last execution.", List.of());
-        }
-        if (lease.filter(Lease::crashed).isPresent()) {
-            return Result.of(Outcome.FAILED, null, "An execution crashed, and none has finished since.", List.of());
-        }
-        return last.filter(any -> !held)
-                .map(LastRun::result)
-                .orElseGet(() -> Result.of(Outcome.WAITING, null, "A run is open.", List.of()));
     }
 
     private static List<Line> row(Member member, Instant now) {

@@ -31,7 +31,7 @@ public final class AccessEntryKind implements Kind {
                             "Set authenticationMode to API_AND_CONFIG_MAP or API.")));
             return;
         }
-        Migration migration = new Migration(world);
+        CreatorEntry migration = new CreatorEntry(world);
         for (AccessEntrySpec entry : world.spec().accessEntries()) {
             Optional<Live> live = world.live().find(entry.id());
             boolean nodeRole = !groupsUsing(world, entry.id()).isEmpty();

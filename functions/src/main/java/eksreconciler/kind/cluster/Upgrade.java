@@ -51,7 +51,7 @@ final class Upgrade {
             Step upgrade = new Upgrade(world).step();
             new UpgradeInsights(world)
                     .refreshBefore(upgrade)
-                    .ifPresent(refresh -> out.add(refresh.checking(new Readiness(world)::checkAllButInsights)));
+                    .ifPresent(refresh -> out.add(refresh.checking(new UpgradeCheck(world)::checkAllButInsights)));
             out.add(upgrade);
         }
     }
@@ -83,7 +83,7 @@ final class Upgrade {
     }
 
     private Step step() {
-        Readiness readiness = new Readiness(world);
+        UpgradeCheck readiness = new UpgradeCheck(world);
         Optional<Need> force = readiness.force();
         UpdateClusterVersionRequest request = UpdateClusterVersionRequest.builder()
                 .name(id.name())

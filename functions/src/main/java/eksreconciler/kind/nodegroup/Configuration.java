@@ -87,7 +87,7 @@ final class Configuration {
     private List<Change> changes(Proposals out, Consumer<Finding> findings) {
         List<Change> changes = new ArrayList<>(sizes.changes(findings));
         changes.addAll(out.diffShared(live, Field.LABELS, group.labels()));
-        for (Change taint : out.diffShared(live, Field.TAINTS, Declared.taints(group))) {
+        for (Change taint : out.diffShared(live, Field.TAINTS, DeclaredFields.taints(group))) {
             boolean evicts = taint.to() != null && taint.field().endsWith(":NO_EXECUTE");
             changes.add(evicts ? taint.with(Risk.DISRUPTIVE) : taint);
         }
@@ -106,8 +106,8 @@ final class Configuration {
 
     /** A limit's count goes when its percentage comes, and the other way round. An empty list equals none. */
     private List<Change> blocks() {
-        Fields declared = Declared.blocks(group);
-        Fields kept = Shapes.withoutRivals(fields, declared);
+        Fields declared = DeclaredFields.blocks(group);
+        Fields kept = RequestParts.withoutRivals(fields, declared);
         return Change.within("", declared, fields, field -> !kept.has(field)).stream()
                 .filter(change -> change.from() != null || !"[]".equals(change.to()))
                 .map(change -> mayEndInstances(change) ? change.with(Risk.GUARDED) : change)
@@ -165,10 +165,11 @@ final class Configuration {
         UpdateNodegroupConfigRequest.Builder request = UpdateNodegroupConfigRequest.builder()
                 .clusterName(world.cluster())
                 .nodegroupName(live.id().name())
-                .scalingConfig(Shapes.scaling(Change.apply(changes, Fields.NONE)))
-                .updateConfig(Change.touch(changes, Field.UPDATE_CONFIG) ? Shapes.updateConfig(after) : null)
-                .nodeRepairConfig(Change.touch(changes, Field.REPAIR_CONFIG) ? Shapes.repairConfig(after) : null)
-                .warmPoolConfig(Change.touch(changes, Field.WARM_POOL_CONFIG) ? Shapes.warmPoolConfig(after) : null);
+                .scalingConfig(RequestParts.scaling(Change.apply(changes, Fields.NONE)))
+                .updateConfig(Change.touch(changes, Field.UPDATE_CONFIG) ? RequestParts.updateConfig(after) : null)
+                .nodeRepairConfig(Change.touch(changes, Field.REPAIR_CONFIG) ? RequestParts.repairConfig(after) : null)
+                .warmPoolConfig(
+                        Change.touch(changes, Field.WARM_POOL_CONFIG) ? RequestParts.warmPoolConfig(after) : null);
         if (Change.touch(changes, Field.LABELS)) {
             Map<String, String> set = Change.set(changes, Field.LABELS);
             Set<String> removed = Change.removed(changes, Field.LABELS).keySet();
@@ -176,8 +177,8 @@ final class Configuration {
                     .removeLabels(removed.isEmpty() ? null : removed));
         }
         if (Change.touch(changes, Field.TAINTS)) {
-            request.taints(taints -> taints.addOrUpdateTaints(Shapes.taints(Change.set(changes, Field.TAINTS)))
-                    .removeTaints(Shapes.taints(Change.removed(changes, Field.TAINTS))));
+            request.taints(taints -> taints.addOrUpdateTaints(RequestParts.taints(Change.set(changes, Field.TAINTS)))
+                    .removeTaints(RequestParts.taints(Change.removed(changes, Field.TAINTS))));
         }
         return request.build();
     }

@@ -25,19 +25,19 @@ final class CreateRequest {
                 .amiType(fields.get(Field.AMI_TYPE))
                 .capacityType(fields.get(Field.CAPACITY_TYPE))
                 .diskSize(fields.has(Field.DISK_SIZE) ? fields.number(Field.DISK_SIZE) : null)
-                .launchTemplate(Shapes.launchTemplate(fields))
+                .launchTemplate(RequestParts.launchTemplate(fields))
                 .version(fields.get(Field.VERSION))
                 .releaseVersion(fields.get(Field.RELEASE))
-                .scalingConfig(Shapes.scaling(fields))
+                .scalingConfig(RequestParts.scaling(fields))
                 .labels(fields.family(Field.LABELS).isEmpty() ? null : fields.family(Field.LABELS))
-                .taints(Shapes.taints(fields.family(Field.TAINTS)))
-                .updateConfig(Shapes.updateConfig(fields))
-                .nodeRepairConfig(Shapes.repairConfig(fields))
+                .taints(RequestParts.taints(fields.family(Field.TAINTS)))
+                .updateConfig(RequestParts.updateConfig(fields))
+                .nodeRepairConfig(RequestParts.repairConfig(fields))
                 // EKS describes no pool that is turned off, and may not take one.
                 .warmPoolConfig(
                         "false".equals(fields.get(Field.WARM_POOL_CONFIG + "enabled"))
                                 ? null
-                                : Shapes.warmPoolConfig(fields))
+                                : RequestParts.warmPoolConfig(fields))
                 .tags(Ownership.tags(world, fields.family(Field.TAGS)));
         if (fields.has(Field.SSH_KEY)) {
             List<String> sources = fields.list(Field.SSH_SOURCES);

@@ -52,12 +52,12 @@ final class Creation {
 
     private Step step(Action action, ResourceId target, Optional<Live> old) {
         Fields declared = declared(old);
-        Fields base =
-                old.map(live -> Omitted.inherited(world, group, live)).orElseGet(() -> Omitted.fallbacks(world, group));
-        Fields merged = Shapes.withoutRivals(base, declared).toBuilder()
+        Fields base = old.map(live -> InheritedFields.inherited(world, group, live))
+                .orElseGet(() -> InheritedFields.fallbacks(world, group));
+        Fields merged = RequestParts.withoutRivals(base, declared).toBuilder()
                 .family("", declared.values())
                 .build();
-        Optional<Catalog.Template> template = Shapes.template(merged)
+        Optional<Catalog.Template> template = RequestParts.template(merged)
                 .flatMap(named -> world.catalog().launchTemplate(named).value());
         boolean custom =
                 template.map(Catalog.Template::imageId).isPresent() || "CUSTOM".equals(merged.get(Field.AMI_TYPE));
@@ -71,7 +71,7 @@ final class Creation {
         }
         // A template that cannot be read may name an AMI, and then EKS takes no version. It fills in the cluster's
         // anyway.
-        if (template.isEmpty() && Shapes.template(merged).isPresent()) {
+        if (template.isEmpty() && RequestParts.template(merged).isPresent()) {
             fields.remove(Field.VERSION);
         }
         Fields sent = sized(fields, merged, old);
@@ -91,13 +91,13 @@ final class Creation {
                         .family("", sent.values())
                         .put(Field.SPEC_NAME, ordered.get(Field.SPEC_NAME))
                         .build())
-                .checking(findings -> new Preflight(world, group, findings).creation(sent, custom))
+                .checking(findings -> new CreateCheck(world, group, findings).creation(sent, custom))
                 .checking(findings -> warnOfEarlyAmi(custom, findings));
     }
 
     /** The fields that cannot be taken over, given the launch template and the image that the group gets. */
     private static List<String> unfit(Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
-        List<String> unfit = new ArrayList<>(Shapes.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
+        List<String> unfit = new ArrayList<>(RequestParts.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
         template.map(Catalog.Template::instanceType).ifPresent(type -> unfit.add(Field.INSTANCE_TYPES));
         if (old.filter(live -> !sameImage(live, merged)).isPresent()) {
             unfit.add(Field.RELEASE);
@@ -128,7 +128,7 @@ final class Creation {
                 .put(Field.MIN_SIZE, 1)
                 .put(Field.MAX_SIZE, 2)
                 .put(Field.AMI_TYPE, custom ? "CUSTOM" : null)
-                .family("", Declared.immutable(group).values());
+                .family("", DeclaredFields.immutable(group).values());
     }
 
     private void warnOfEarlyAmi(boolean custom, Consumer<Finding> findings) {
@@ -145,10 +145,10 @@ final class Creation {
 
     private Fields declared(Optional<Live> old) {
         KubernetesVersion cluster = world.live().version();
-        return Declared.sizes(Declared.immutable(group).toBuilder(), group.scalingConfig())
-                .family("", Declared.blocks(group).values())
+        return DeclaredFields.sizes(DeclaredFields.immutable(group).toBuilder(), group.scalingConfig())
+                .family("", DeclaredFields.blocks(group).values())
                 .family(Field.LABELS, group.labels())
-                .family(Field.TAINTS, Declared.taints(group))
+                .family(Field.TAINTS, DeclaredFields.taints(group))
                 .family(Field.TAGS, group.tags())
                 .put(Field.TEMPLATE_VERSION, images.templateVersion(out::add).orElse(null))
                 .put(Field.VERSION, cluster)
@@ -163,11 +163,11 @@ final class Creation {
 
     /** EKS takes all three sizes or none. A successor starts at the live size, whatever the spec started the first at. */
     private Fields sized(Fields.Builder fields, Fields given, Optional<Live> old) {
-        if (Shapes.scaling(given) == null) {
+        if (RequestParts.scaling(given) == null) {
             return fields.build();
         }
         boolean managed = Boolean.TRUE.equals(group.manageDesiredSize())
-                && Declared.sizes(group).has(Field.DESIRED_SIZE);
+                && DeclaredFields.sizes(group).has(Field.DESIRED_SIZE);
         int wanted = old.filter(live -> !managed)
                 .map(Live::fields)
                 .or(() -> Optional.of(given).filter(sizes -> sizes.has(Field.DESIRED_SIZE)))

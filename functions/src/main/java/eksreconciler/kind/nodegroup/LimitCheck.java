@@ -15,11 +15,11 @@ final class LimitCheck {
     private LimitCheck() {}
 
     static void check(NodegroupSpec group, Fields after, Consumer<Finding> findings) {
-        Fields sizes = Declared.sizes(group);
+        Fields sizes = DeclaredFields.sizes(group);
         int max = after.has(Field.MAX_SIZE) ? after.number(Field.MAX_SIZE) : DEFAULT_MAX_SIZE;
         int unavailable = after.number(MAX_UNAVAILABLE);
         if (unavailable > max
-                && sizes.has(Field.MAX_SIZE) != Declared.blocks(group).has(MAX_UNAVAILABLE)) {
+                && sizes.has(Field.MAX_SIZE) != DeclaredFields.blocks(group).has(MAX_UNAVAILABLE)) {
             findings.accept(Finding.error(
                             "INVALID_SIZE",
                             group.id(),

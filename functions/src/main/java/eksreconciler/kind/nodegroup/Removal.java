@@ -70,7 +70,7 @@ final class Removal {
 
     /** The old group's size, as far as the spec lets the successor have it. A delete that failed has ended its nodes. */
     private static int nodesNeeded(World world, NodegroupSpec group, Live old, Live current) {
-        Fields declared = Declared.sizes(group);
+        Fields declared = DeclaredFields.sizes(group);
         String limit = Boolean.TRUE.equals(group.manageDesiredSize()) && declared.has(Field.DESIRED_SIZE)
                 ? Field.DESIRED_SIZE
                 : Field.MAX_SIZE;
@@ -111,7 +111,7 @@ final class Removal {
         if (newest.isEmpty()) {
             return Optional.of("waits for " + id + ", which was to take over from it and does not exist");
         }
-        Fields declared = Declared.sizes(world.spec().nodegroup(id.name()).orElseThrow());
+        Fields declared = DeclaredFields.sizes(world.spec().nodegroup(id.name()).orElseThrow());
         boolean meantToBeEmpty =
                 "0".equals(declared.get(declared.has(Field.DESIRED_SIZE) ? Field.DESIRED_SIZE : Field.MIN_SIZE));
         if (newest.get().fields().number(Field.DESIRED_SIZE) == 0 && !meantToBeEmpty) {

@@ -32,12 +32,12 @@ final class Replacement {
     static List<Change> causes(World world, NodegroupSpec group, Live live) {
         Fields.Builder actual = live.fields().toBuilder();
         if (group.instanceTypes() != null && !live.fields().has(Field.INSTANCE_TYPES)) {
-            Shapes.template(live.fields())
+            RequestParts.template(live.fields())
                     .flatMap(
                             template -> world.catalog().launchTemplate(template).value())
                     .ifPresent(template -> actual.put(Field.INSTANCE_TYPES, template.instanceType()));
         }
-        List<Change> causes = Change.toward(Declared.immutable(group), actual.build());
+        List<Change> causes = Change.toward(DeclaredFields.immutable(group), actual.build());
         templateMadeAgain(world, group, live).ifPresent(causes::add);
         return causes;
     }
@@ -64,7 +64,7 @@ final class Replacement {
     /** {@code ours} are the groups that stand for this name, oldest first; none of them matches the spec. */
     static Step step(World world, Proposals out, NodegroupSpec group, List<Live> ours) {
         Live old = predecessor(ours);
-        Fields immutable = Declared.immutable(group);
+        Fields immutable = DeclaredFields.immutable(group);
         String subject = old.arn() + " " + immutable.values();
 
         ResourceId successor = IntStream.iterate(0, round -> round + 1)

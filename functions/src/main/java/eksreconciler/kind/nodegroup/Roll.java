@@ -162,7 +162,7 @@ final class Roll {
         UpdateNodegroupVersionRequest request = UpdateNodegroupVersionRequest.builder()
                 .clusterName(world.cluster())
                 .nodegroupName(live.id().name())
-                .launchTemplate(Shapes.launchTemplate(after))
+                .launchTemplate(RequestParts.launchTemplate(after))
                 .version(live.customAmi() ? null : target.toString())
                 .releaseVersion(live.customAmi() || newestRelease ? null : after.get(Field.RELEASE))
                 .force(force.isPresent() ? true : null)

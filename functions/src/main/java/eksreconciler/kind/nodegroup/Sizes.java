@@ -28,8 +28,8 @@ final class Sizes {
         this.world = world;
         this.group = group;
         this.live = live;
-        declared = Declared.sizes(group);
-        previous = Declared.previousSizes(world, group);
+        declared = DeclaredFields.sizes(group);
+        previous = DeclaredFields.previousSizes(world, group);
     }
 
     List<Change> changes(Consumer<Finding> findings) {

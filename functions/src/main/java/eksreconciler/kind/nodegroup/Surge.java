@@ -27,7 +27,7 @@ final class Surge {
                 .findFirst()
                 .map(RequestedChange::from)
                 .map(Integer::valueOf)
-                .orElseGet(() -> Declared.previousSizes(world, group).number(Field.MAX_SIZE));
+                .orElseGet(() -> DeclaredFields.previousSizes(world, group).number(Field.MAX_SIZE));
         int surge = fields.number(Field.MAX_SIZE) - usualMax;
         if (!live.sizesUnsure() || fields.has(NOTED) || usualMax == 0 || surge <= 0) {
             return fields;

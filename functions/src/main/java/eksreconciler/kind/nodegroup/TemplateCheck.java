@@ -33,7 +33,7 @@ final class TemplateCheck {
             findings.accept(notWithCustomAmi(group.id(), Field.AMI_TYPE));
         }
         if (customAmi
-                && (Shapes.template(sent).isEmpty()
+                && (RequestParts.template(sent).isEmpty()
                         || template.filter(found -> found.imageId() == null).isPresent())) {
             conflict(
                     Field.AMI_TYPE,
@@ -57,7 +57,7 @@ final class TemplateCheck {
         boolean customAmi = live.customAmi();
         // EKS may describe the template's instance type as if the group had been given it.
         boolean typedByTemplate = after.has(Field.INSTANCE_TYPES)
-                && Shapes.template(live.fields())
+                && RequestParts.template(live.fields())
                         .flatMap(running ->
                                 world.catalog().launchTemplate(running).value())
                         .map(Catalog.Template::instanceType)
@@ -98,7 +98,7 @@ final class TemplateCheck {
         if (new Images(world, group).templateUnresolved()) {
             return Optional.empty();
         }
-        Optional<Catalog.Template> found = Shapes.template(fields)
+        Optional<Catalog.Template> found = RequestParts.template(fields)
                 .flatMap(
                         named -> world.catalog().launchTemplate(named).orReport(findings, notFound(group.id(), named)));
         found.ifPresent(template -> {

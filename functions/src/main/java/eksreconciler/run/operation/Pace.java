@@ -1,33 +1,28 @@
 package eksreconciler.run.operation;
 
 import eksreconciler.plan.Operation;
+import eksreconciler.run.calls.PollSchedule;
 import java.time.Duration;
 import java.time.Instant;
 
-/** How often things are polled: every tenth of their own age, between 2 and 30 seconds. */
+/**
+ * How often operations are polled.
+ *
+ * @deprecated The engine no longer uses it. It stays for programs that were written against it.
+ */
+@Deprecated
 public final class Pace {
     private Pace() {}
 
     public static Duration interval(Instant since, Instant now) {
-        return Duration.ofSeconds(Math.max(
-                2, Math.min(30, Duration.between(since, now).toSeconds() / 10)));
+        return PollSchedule.interval(since, now);
     }
 
-    /** An operation that EKS has called done is young again, as a read should soon show it. */
     public static Duration interval(Operation operation, Instant now) {
-        return interval(since(operation), now);
+        return PollSchedule.interval(operation, now);
     }
 
-    /** True once in each interval, however often a younger operation wakes the loop, and with nothing stored. */
     public static boolean due(Operation operation, Instant lastWake, Instant now) {
-        long interval = interval(operation, lastWake).toMillis();
-        long before = Duration.between(since(operation), lastWake).toMillis();
-        long after = Duration.between(since(operation), now).toMillis();
-        return operation.inDoubt() || before < 0 || after / interval != before / interval;
-    }
-
-    private static Instant since(Operation operation) {
-        Operation.Start start = operation.start();
-        return start == null || start.doneAt() == null ? operation.intendedAt() : start.doneAt();
+        return PollSchedule.due(operation, lastWake, now);
     }
 }

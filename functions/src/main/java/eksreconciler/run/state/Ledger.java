@@ -4,10 +4,12 @@ import eksreconciler.plan.Consent;
 import eksreconciler.plan.Operation;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
+import eksreconciler.run.port.ClusterRef;
 import eksreconciler.run.port.Table;
 import eksreconciler.spec.Internal;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.ResourceId;
+import eksreconciler.spec.ResourceKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,6 +61,10 @@ public final class Ledger {
         }
     }
 
+    /** The values of the items that a ledger has read. */
+    @Internal
+    public record Decoded(Map<String, Object> byKeyAndRevision) {}
+
     private final Table table;
     private final Supplier<String> tokens;
     private final String cluster;
@@ -96,7 +102,7 @@ public final class Ledger {
     }
 
     public Ledger load() {
-        Snapshot.of(() -> table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST))
+        ConsistentRead.of(() -> table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST))
                 .forEach(item -> stored.put(item.key(), Optional.of(readable(item))));
         loaded = true;
         return this;
@@ -104,11 +110,26 @@ public final class Ledger {
 
     /** Spares decoding again the items that have not changed since an earlier task read them. */
     public void reuse(Ledger earlier) {
-        decodedEarlier = earlier.decoded;
+        reuse(earlier.decoded());
+    }
+
+    @Internal
+    public void reuse(Decoded earlier) {
+        decodedEarlier = earlier.byKeyAndRevision();
+    }
+
+    @Internal
+    public Decoded decoded() {
+        return new Decoded(decoded);
     }
 
     public String cluster() {
         return cluster;
+    }
+
+    @Internal
+    public ResourceId clusterId() {
+        return new ResourceId(ResourceKind.CLUSTER, ClusterRef.ofKey(cluster).name());
     }
 
     public <T> Optional<T> get(Slot<T> slot) {
@@ -179,6 +200,12 @@ public final class Ledger {
         stage(slot, value, now.plus(HISTORY_KEPT));
     }
 
+    /** Stores the proof that an execution's input has been acted on, so that a repeated Accept does not act on it again. */
+    @Internal
+    public void noteAccepted(Run run) {
+        putExpiring(Slot.accepted(run.id()), run, run.startedAt());
+    }
+
     public void put(ResourceRecord record) {
         put(Slot.of(record.id()), record);
     }
@@ -211,7 +238,7 @@ public final class Ledger {
     /** The same, with proof that this run did it, as a retry would otherwise find a cluster that was never managed. */
     public void erase(Run run) {
         stageErasure();
-        putExpiring(Slot.accepted(run.id()), run, run.startedAt());
+        noteAccepted(run);
         commit();
     }
 

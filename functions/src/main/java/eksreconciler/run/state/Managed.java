@@ -2,6 +2,7 @@ package eksreconciler.run.state;
 
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.Finding;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.List;
@@ -30,9 +31,14 @@ public record Managed(
                 && createdAt.getEpochSecond() == cluster.createdAt().getEpochSecond();
     }
 
+    /** With the actors that the mark names added. */
     public Managed hearing(Mark mark) {
-        return new Managed(
-                arn, createdAt, planId, advice, new Mark(actors).and(mark).actors(), told, forgetting);
+        return withActors(new Mark(actors).and(mark).actors());
+    }
+
+    @Internal
+    public Managed withActors(Map<ResourceId, String> others) {
+        return new Managed(arn, createdAt, planId, advice, others, told, forgetting);
     }
 
     /** Between runs. Actors are kept for trouble that still stands. */

@@ -4,6 +4,7 @@ import eksreconciler.plan.Consent;
 import eksreconciler.plan.Generation;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.Run;
+import eksreconciler.spec.Internal;
 import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.Locale;
@@ -35,6 +36,18 @@ public record Slot<T>(String key, Class<T> type) {
     /** Shows that an execution's input has been stored, however often Accept is invoked for it. */
     public static Slot<Run> accepted(String execution) {
         return new Slot<>(ACCEPTED + execution, Run.class);
+    }
+
+    /** Shows that people were notified of the crash of an execution that never took the lease. */
+    @Internal
+    public static Slot<Run> crashNotified(String execution) {
+        return new Slot<>("crashed#" + execution, Run.class);
+    }
+
+    /** Shows that notifying people of an execution's crash has failed once. */
+    @Internal
+    public static Slot<Run> crashNotificationFailed(String execution) {
+        return new Slot<>("untold#" + execution, Run.class);
     }
 
     static Slot<HistoryEntry> history(Instant endedAt, String token) {

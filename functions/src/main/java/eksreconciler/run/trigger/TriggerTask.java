@@ -1,7 +1,6 @@
 package eksreconciler.run.trigger;
 
 import eksreconciler.run.Cause;
-import eksreconciler.run.Outbox;
 import eksreconciler.run.Ports;
 import eksreconciler.run.Watcher;
 import eksreconciler.run.port.Queue;
@@ -99,7 +98,7 @@ public final class TriggerTask {
         Watcher.Response response = watcher.look(cluster, cause, mark);
         // A run that is open publishes them itself.
         if (response == Watcher.Response.QUIET && cause != Cause.EVENT) {
-            new Outbox(ports, ports.open(cluster)).flushOrAlarm();
+            watcher.flushNotifications(cluster);
         }
         if (causes.contains(Cause.EVENT) && response != Watcher.Response.UNMANAGED) {
             if (!bursts.recheckQueued(cluster)) {

@@ -12,7 +12,7 @@ final class ConfigurationValues {
 
     private ConfigurationValues() {}
 
-    static Source normalize(Source value, List<String> path, List<Problem> problems) {
+    static Source normalize(Source value, List<String> path, List<PathFinding> problems) {
         Source values = value;
         if (!value.isMap() && !value.isList()) {
             if (value.text().isBlank()) {
@@ -22,7 +22,7 @@ final class ConfigurationValues {
             if (!inner.findings().isEmpty()) {
                 Finding first = inner.findings().get(0);
                 String where = first.line() == null ? "" : ", on its line " + first.line();
-                problems.add(Problem.error(
+                problems.add(PathFinding.error(
                         path,
                         first.code(),
                         "In the text of configurationValues" + where + ": " + first.message(),
@@ -31,7 +31,7 @@ final class ConfigurationValues {
             }
             if (inner.root().size() > Math.max(4L * value.size(), 16 * 1024)
                     || inner.root().depth() > Limits.DEPTH - DEPTH_IN_SPEC) {
-                problems.add(Problem.error(
+                problems.add(PathFinding.error(
                         path,
                         "TOO_LARGE",
                         "The text of configurationValues expands or nests too far.",
@@ -43,9 +43,9 @@ final class ConfigurationValues {
         if (values.isMap()) {
             check(values, path, problems);
         } else if (Placeholders.find(value.text()).isPresent()) {
-            problems.add(Problem.error(path, "PLACEHOLDER", Placeholders.message(value.text()), Placeholders.FIX));
+            problems.add(PathFinding.error(path, "PLACEHOLDER", Placeholders.message(value.text()), Placeholders.FIX));
         } else {
-            problems.add(Problem.error(
+            problems.add(PathFinding.error(
                     path,
                     "WRONG_TYPE",
                     "'configurationValues' must be a map, or JSON or YAML text that holds one.",
@@ -67,14 +67,14 @@ final class ConfigurationValues {
         return value.isMap() ? Source.map(line, fields) : value.onLine(line);
     }
 
-    private static void check(Source value, List<String> path, List<Problem> problems) {
-        value.fields().forEach((key, field) -> check(field, Problem.below(path, key), problems));
+    private static void check(Source value, List<String> path, List<PathFinding> problems) {
+        value.fields().forEach((key, field) -> check(field, PathFinding.below(path, key), problems));
         for (int i = 0; i < value.items().size(); i++) {
-            check(value.items().get(i), Problem.below(path, i), problems);
+            check(value.items().get(i), PathFinding.below(path, i), problems);
         }
         String text = value.text();
         if (text.startsWith("0") && text.matches("0\\d+") && value.json().isNumber()) {
-            problems.add(Problem.error(
+            problems.add(PathFinding.error(
                     path,
                     "AMBIGUOUS",
                     Quoted.of(text) + " could be text, an octal number or a decimal one.",
@@ -82,7 +82,7 @@ final class ConfigurationValues {
         } else {
             // Only a warning, as log and telemetry agents expand variables in their own settings.
             Placeholders.findInSettings(text)
-                    .ifPresent(found -> problems.add(Problem.warning(
+                    .ifPresent(found -> problems.add(PathFinding.warning(
                             path,
                             "PLACEHOLDER",
                             Quoted.of(found) + " looks like a placeholder, and is sent to EKS as it is.",

@@ -14,9 +14,9 @@ import java.util.Set;
  * there are two. What it cannot make sense of it leaves for the validator.
  */
 final class Normalizer {
-    private final List<Problem> problems;
+    private final List<PathFinding> problems;
 
-    Normalizer(List<Problem> problems) {
+    Normalizer(List<PathFinding> problems) {
         this.problems = problems;
     }
 
@@ -43,10 +43,10 @@ final class Normalizer {
             return Source.ABSENT;
         }
         if (value.text().isEmpty()) {
-            problems.add(Problem.error(
+            problems.add(PathFinding.error(
                     path,
                     "AMBIGUOUS",
-                    Problem.subject(path) + " has no value, which could mean 'leave it alone' or 'take it away'.",
+                    PathFinding.subject(path) + " has no value, which could mean 'leave it alone' or 'take it away'.",
                     "Remove the key to leave it alone, or write null to take it away."));
         }
         return value;
@@ -55,12 +55,12 @@ final class Normalizer {
     private Source map(Source map, SpecSchema schema, List<String> path) {
         Map<String, Source> fields = new LinkedHashMap<>();
         map.fields().forEach((key, value) -> {
-            List<String> below = Problem.below(path, key);
+            List<String> below = PathFinding.below(path, key);
             Placeholders.find(key)
                     .ifPresent(found -> problems.add(
-                            Problem.error(below, "PLACEHOLDER", Placeholders.message(found), Placeholders.FIX)));
+                            PathFinding.error(below, "PLACEHOLDER", Placeholders.message(found), Placeholders.FIX)));
             if (schema.hasFreeKeys() && value.isNull()) {
-                problems.add(Problem.error(
+                problems.add(PathFinding.error(
                         below,
                         "AMBIGUOUS",
                         Quoted.of(key) + " has no value.",
@@ -78,7 +78,7 @@ final class Normalizer {
         Set<JsonNode> seen = new HashSet<>();
         for (Source item : list.items()) {
             int before = problems.size();
-            Source normal = normalize(item, schema.item(), Problem.below(path, items.size()));
+            Source normal = normalize(item, schema.item(), PathFinding.below(path, items.size()));
             if (normal.isAbsent() || (schema.has("uniqueItems") && !seen.add(normal.json()))) {
                 problems.subList(before, problems.size()).clear();
             } else {

@@ -1,6 +1,7 @@
 package eksreconciler.spec.read;
 
 import eksreconciler.spec.rules.Quoted;
+import eksreconciler.spec.rules.Spelling;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.ZoneId;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Gives one scalar the type and the spelling that its place in the schema asks for. */
-record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> problems) {
+record ScalarNormalizer(SpecSchema schema, List<String> path, List<PathFinding> problems) {
     private static final Pattern WHOLE = Pattern.compile("([-+]?\\d{1,18})(\\.0+)?");
 
     Source normalize(Source value) {
@@ -47,10 +48,10 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
         }
         boolean weekday = schema.is("day")
                 && Stream.of(DayOfWeek.values()).anyMatch(day -> day.name().equalsIgnoreCase(text));
-        String squashed = Suggestions.squash(weekday ? text.substring(0, 3) : text);
+        String normalized = Spelling.normalized(weekday ? text.substring(0, 3) : text);
         // A word in brackets is a placeholder, even if it is <latest>.
         return schema.words().stream()
-                .filter(word -> Suggestions.squash(word).equals(squashed) && !text.matches("<.*>|\\$\\{.*"))
+                .filter(word -> Spelling.normalized(word).equals(normalized) && !text.matches("<.*>|\\$\\{.*"))
                 .findFirst()
                 .orElse(text);
     }
@@ -67,7 +68,7 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
         } else if (rounded) {
             error(
                     "AMBIGUOUS",
-                    Problem.subject(path) + " is the number " + text + ", which may have lost trailing zeros.",
+                    PathFinding.subject(path) + " is the number " + text + ", which may have lost trailing zeros.",
                     "Put it in quotes.");
         } else if (schema.is("timezone")) {
             checkZone(text);
@@ -93,10 +94,9 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
     /** AWS adds values, so one that is new to us passes, unless it is a known one mistyped or cut short. */
     private void checkUnknownWord(String text) {
         String typed = withoutYear(text);
-        String message = Problem.subject(path) + " is " + Quoted.of(text) + ", which is not a known value.";
+        String message = PathFinding.subject(path) + " is " + Quoted.of(text) + ", which is not a known value.";
         List<String> near = schema.words().stream()
-                .filter(word ->
-                        withoutYear(word).startsWith(typed) || Suggestions.distance(withoutYear(word), typed) <= 2)
+                .filter(word -> withoutYear(word).startsWith(typed) || Spelling.distance(withoutYear(word), typed) <= 2)
                 .toList();
         if (!near.isEmpty() && near.stream().noneMatch(word -> withoutYear(word).equals(typed))) {
             error(
@@ -104,7 +104,7 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
                     message,
                     "Did you mean " + Quoted.of(Suggestions.closest(text, near).orElse(near.get(0))) + "?");
         } else {
-            problems.add(Problem.warning(
+            problems.add(PathFinding.warning(
                     path,
                     "UNKNOWN_VALUE",
                     message + " It is sent to EKS as it is.",
@@ -113,10 +113,10 @@ record ScalarNormalizer(SpecSchema schema, List<String> path, List<Problem> prob
     }
 
     private static String withoutYear(String word) {
-        return Suggestions.squash(word).replaceFirst("20[2-9]\\d", "2000");
+        return Spelling.normalized(word).replaceFirst("20[2-9]\\d", "2000");
     }
 
     private void error(String code, String message, String fix) {
-        problems.add(Problem.error(path, code, message, fix));
+        problems.add(PathFinding.error(path, code, message, fix));
     }
 }

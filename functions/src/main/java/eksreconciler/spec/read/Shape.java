@@ -18,18 +18,18 @@ import java.util.stream.IntStream;
  */
 record Shape(Source tree, boolean sound, List<Finding> findings) {
     static Shape of(Source written) {
-        List<Problem> problems = new ArrayList<>();
+        List<PathFinding> problems = new ArrayList<>();
         Source normal = new Normalizer(problems).normalize(written, SpecSchema.ROOT, List.of());
         Source tree = normal.isAbsent() ? Source.map(written.line(), Map.of()) : normal;
-        List<Problem> refused = SpecSchema.VALIDATOR.check(tree.json());
+        List<PathFinding> refused = SpecSchema.VALIDATOR.check(tree.json());
         problems.addAll(refused);
 
         // One finding for each value: the first error, or else the warning.
-        Map<List<String>, Problem> byPath = new LinkedHashMap<>();
+        Map<List<String>, PathFinding> byPath = new LinkedHashMap<>();
         problems.forEach(
                 problem -> byPath.merge(problem.path(), problem, (first, next) -> first.blocks() ? first : next));
         List<Finding> findings =
-                byPath.values().stream().map(new Places(tree)::describe).toList();
+                byPath.values().stream().map(new FindingLocator(tree)::describe).toList();
 
         if (refused.size() > Limits.SCHEMA_PROBLEMS / 2) {
             // Little of such a file would be left for the rules.
@@ -39,7 +39,7 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
         boolean sound = faulty.isEmpty();
         while (!faulty.isEmpty() && !tree.isAbsent()) {
             tree = without(tree, List.of(), faulty);
-            List<Problem> left = tree.isAbsent() ? List.of() : SpecSchema.VALIDATOR.check(tree.json());
+            List<PathFinding> left = tree.isAbsent() ? List.of() : SpecSchema.VALIDATOR.check(tree.json());
             faulty = faulty(left);
             // A map that has lost a required key goes too.
             left.stream()
@@ -50,10 +50,10 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
         return new Shape(tree, sound, findings);
     }
 
-    private static Set<List<String>> faulty(List<Problem> problems) {
+    private static Set<List<String>> faulty(List<PathFinding> problems) {
         return problems.stream()
-                .filter(Problem::blocks)
-                .map(Problem::path)
+                .filter(PathFinding::blocks)
+                .map(PathFinding::path)
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
@@ -65,11 +65,11 @@ record Shape(Source tree, boolean sound, List<Finding> findings) {
             return Source.list(
                     node.line(),
                     IntStream.range(0, node.items().size())
-                            .mapToObj(i -> without(node.items().get(i), Problem.below(path, i), faulty))
+                            .mapToObj(i -> without(node.items().get(i), PathFinding.below(path, i), faulty))
                             .toList());
         }
         Map<String, Source> fields = new LinkedHashMap<>();
-        node.fields().forEach((key, value) -> fields.put(key, without(value, Problem.below(path, key), faulty)));
+        node.fields().forEach((key, value) -> fields.put(key, without(value, PathFinding.below(path, key), faulty)));
         return node.isMap() ? Source.map(node.line(), fields) : node;
     }
 }

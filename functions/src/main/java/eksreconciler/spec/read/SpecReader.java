@@ -96,13 +96,13 @@ public final class SpecReader {
                 Spec.class);
         Limits.checkSpec(compactBytes(spec), Defaults.MERGED);
 
-        Places places = new Places(merged);
+        FindingLocator places = new FindingLocator(merged);
         List<Finding> broken = SpecRules.check(spec, Suggestions::closest).stream()
                 .filter(finding -> shape.sound() || !SpecRules.isAboutAbsence(finding))
                 .map(places::locate)
                 .toList();
-        UnaryOperator<Finding> fold =
-                Repeats.folding(broken.stream().filter(places::isInherited).toList(), spec.id());
+        UnaryOperator<Finding> fold = InheritedFindings.folding(
+                broken.stream().filter(places::isInherited).toList(), spec.id());
         broken.stream().map(fold).forEach(findings::add);
         boolean plannable = sound && broken.stream().noneMatch(SpecRules::preventsPlanning);
         // An execution is sent the merged spec, so its warnings come back once for each group.

@@ -33,7 +33,7 @@ final class Validator {
                 .getSchema(definition);
     }
 
-    List<Problem> check(JsonNode tree) {
+    List<PathFinding> check(JsonNode tree) {
         return schema.validate(tree).stream()
                 .limit(Limits.SCHEMA_PROBLEMS)
                 .map(this::explain)
@@ -47,17 +47,17 @@ final class Validator {
                 : oneOrMany.isTextual() ? List.of(oneOrMany.asText()) : List.of();
     }
 
-    private Problem explain(Error error) {
+    private PathFinding explain(Error error) {
         List<String> path = steps(error.getInstanceLocation());
         JsonNode value = error.getInstanceNode();
         JsonNode limit = error.getSchemaNode();
-        String subject = Problem.subject(path);
+        String subject = PathFinding.subject(path);
         String is = subject + " is " + describe(value);
         return switch (String.valueOf(error.getKeyword())) {
             case "additionalProperties" -> unknownKey(path, error.getProperty(), owner(error));
             case "required" ->
-                Problem.error(
-                        Problem.below(path, error.getProperty()),
+                PathFinding.error(
+                        PathFinding.below(path, error.getProperty()),
                         "MISSING_KEY",
                         "The key " + Quoted.of(error.getProperty()) + " is missing or has no value.",
                         ("Add it. "
@@ -99,11 +99,11 @@ final class Validator {
         };
     }
 
-    private static Problem invalid(List<String> path, String message, String fix) {
-        return Problem.error(path, "INVALID_VALUE", message, fix);
+    private static PathFinding invalid(List<String> path, String message, String fix) {
+        return PathFinding.error(path, "INVALID_VALUE", message, fix);
     }
 
-    private Problem unknownKey(List<String> path, String key, JsonNode owner) {
+    private PathFinding unknownKey(List<String> path, String key, JsonNode owner) {
         List<String> known = new ArrayList<>();
         owner.path("properties").fieldNames().forEachRemaining(known::add);
         known.remove("$schema");
@@ -119,11 +119,11 @@ final class Validator {
                                 ? "Remove it."
                                 : "Remove it or check its indentation. The keys here are " + Suggestions.choices(known)
                                         + ".");
-        return Problem.error(
-                Problem.below(path, key), "UNKNOWN_KEY", "The key " + Quoted.of(key) + " is not known here.", fix);
+        return PathFinding.error(
+                PathFinding.below(path, key), "UNKNOWN_KEY", "The key " + Quoted.of(key) + " is not known here.", fix);
     }
 
-    private static Problem wrongType(List<String> path, JsonNode value, List<String> types) {
+    private static PathFinding wrongType(List<String> path, JsonNode value, List<String> types) {
         String wanted = types.stream().map(Validator::typeName).collect(Collectors.joining(" or "));
         String fix = "Write " + wanted + ".";
         if (types.contains("array")) {
@@ -133,10 +133,10 @@ final class Validator {
         } else if (types.contains("string") && value.isValueNode() && !value.isNull()) {
             fix = "Put it in quotes: \"" + value.asText() + "\".";
         }
-        return Problem.error(
+        return PathFinding.error(
                 path,
                 "WRONG_TYPE",
-                Problem.subject(path) + " must be " + wanted + ", but is " + describe(value) + ".",
+                PathFinding.subject(path) + " must be " + wanted + ", but is " + describe(value) + ".",
                 fix);
     }
 

@@ -4,7 +4,6 @@ import eksreconciler.spec.AccessEntrySpec;
 import eksreconciler.spec.Finding;
 import eksreconciler.spec.Json;
 import eksreconciler.spec.Spec;
-import eksreconciler.spec.read.Suggestions;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -28,19 +27,20 @@ final class AccessRules {
     static void check(Spec spec, List<Finding> findings) {
         if ("CONFIG_MAP".equals(spec.authenticationMode())
                 && !spec.accessEntries().isEmpty()) {
-            new Report(spec.id(), findings)
+            new RuleFindings(spec.id(), findings)
                     .error(
-                            Report.CONFLICT,
+                            RuleFindings.CONFLICT,
                             "authenticationMode",
                             "A cluster in CONFIG_MAP mode cannot have access entries.",
                             "Write API_AND_CONFIG_MAP, which keeps aws-auth working, or remove accessEntries.");
         }
-        spec.accessEntries().forEach(entry -> checkEntry(entry, new Report(entry.id(), findings)));
+        spec.accessEntries().forEach(entry -> checkEntry(entry, new RuleFindings(entry.id(), findings)));
         spec.podIdentityAssociations()
-                .forEach(association -> TagRules.check(association.tags(), new Report(association.id(), findings)));
+                .forEach(association ->
+                        TagRules.check(association.tags(), new RuleFindings(association.id(), findings)));
     }
 
-    private static void checkEntry(AccessEntrySpec entry, Report report) {
+    private static void checkEntry(AccessEntrySpec entry, RuleFindings report) {
         TagRules.check(entry.tags(), report);
         if (entry.principalArn().contains(":role/aws-service-role/")) {
             report.error(
@@ -64,13 +64,13 @@ final class AccessRules {
             boolean listed = !Json.listOrEmpty(scope.namespaces()).isEmpty();
             if (scope.type().equals("namespace") && !listed) {
                 report.error(
-                        Report.MISSING,
+                        RuleFindings.MISSING,
                         field,
                         "A scope of type namespace lists no namespaces.",
                         "Add namespaces, or write type: cluster.");
             } else if (scope.type().equals("cluster") && listed) {
                 report.error(
-                        Report.CONFLICT,
+                        RuleFindings.CONFLICT,
                         field + ".namespaces",
                         "A scope of type cluster cannot be limited to namespaces.",
                         "Write type: namespace, or remove namespaces.");
@@ -78,9 +78,9 @@ final class AccessRules {
         }
     }
 
-    private static void checkPolicyName(String arn, String field, Report report) {
+    private static void checkPolicyName(String arn, String field, RuleFindings report) {
         String name = arn.substring(arn.lastIndexOf('/') + 1);
-        Suggestions.mistyped(name, COMMON_POLICIES)
+        Spelling.mistyped(name, COMMON_POLICIES)
                 .ifPresent(meant -> report.error(
                         CODE,
                         field,
@@ -88,7 +88,7 @@ final class AccessRules {
                         "Did you mean " + Quoted.of(meant) + "?"));
     }
 
-    private static void checkNames(AccessEntrySpec entry, Report report) {
+    private static void checkNames(AccessEntrySpec entry, RuleFindings report) {
         String username = Objects.requireNonNullElse(entry.username(), "");
         RESERVED_USERS.stream()
                 .filter(username::startsWith)
@@ -117,7 +117,7 @@ final class AccessRules {
         }
     }
 
-    private static void checkNodeEntry(AccessEntrySpec entry, String type, Report report) {
+    private static void checkNodeEntry(AccessEntrySpec entry, String type, RuleFindings report) {
         String fix = "Remove it, or write type: STANDARD.";
         if (!entry.principalArn().contains(":role/")) {
             report.error(

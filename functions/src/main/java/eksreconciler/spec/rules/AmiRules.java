@@ -26,7 +26,7 @@ final class AmiRules {
 
     private AmiRules() {}
 
-    static void check(NodegroupSpec group, @Nullable KubernetesVersion cluster, Report report) {
+    static void check(NodegroupSpec group, @Nullable KubernetesVersion cluster, RuleFindings report) {
         KubernetesVersion own = group.version();
         if (own != null && cluster != null && own.after(cluster)) {
             report.error(
@@ -53,7 +53,7 @@ final class AmiRules {
         ObjectNode pool = group.warmPoolConfig();
         if (pool != null && pool.path("reuseOnScaleIn").asBoolean() && amiType.startsWith("BOTTLEROCKET")) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "warmPoolConfig.reuseOnScaleIn",
                     "Bottlerocket nodes cannot return to a warm pool.",
                     "Remove reuseOnScaleIn.");
@@ -62,7 +62,7 @@ final class AmiRules {
                 && pool.path("poolState").asText().equals("HIBERNATED")
                 && amiType.startsWith("BOTTLEROCKET")) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "warmPoolConfig.poolState",
                     "Bottlerocket nodes cannot hibernate.",
                     "Write STOPPED or RUNNING.");
@@ -70,10 +70,10 @@ final class AmiRules {
         checkArchitecture(Json.listOrEmpty(group.instanceTypes()), amiType, report);
     }
 
-    private static void checkCustom(NodegroupSpec group, Report report) {
+    private static void checkCustom(NodegroupSpec group, RuleFindings report) {
         if (group.launchTemplate() == null) {
             report.error(
-                    Report.MISSING,
+                    RuleFindings.MISSING,
                     "amiType",
                     "amiType CUSTOM needs a launch template that names the AMI.",
                     "Add launchTemplate, or pick one of EKS's AMI types.");
@@ -81,11 +81,11 @@ final class AmiRules {
         String fix =
                 "Remove it. To change the nodes' software, put another AMI in a new version of the launch template.";
         if (group.version() != null) {
-            report.error(Report.CONFLICT, "version", "EKS refuses a version for a group with a custom AMI.", fix);
+            report.error(RuleFindings.CONFLICT, "version", "EKS refuses a version for a group with a custom AMI.", fix);
         }
         if (group.releaseVersion() != null) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "releaseVersion",
                     "EKS refuses a releaseVersion for a group with a custom AMI.",
                     fix);
@@ -93,7 +93,7 @@ final class AmiRules {
     }
 
     private static void checkRelease(
-            String release, String amiType, @Nullable KubernetesVersion version, Report report) {
+            String release, String amiType, @Nullable KubernetesVersion version, RuleFindings report) {
         Matcher dated = DATED_RELEASE.matcher(release);
         if (release.equals("latest")) {
             if (amiType.startsWith("WINDOWS")) {
@@ -137,7 +137,7 @@ final class AmiRules {
         }
     }
 
-    private static void checkArchitecture(List<String> instanceTypes, String amiType, Report report) {
+    private static void checkArchitecture(List<String> instanceTypes, String amiType, RuleFindings report) {
         Map<Architecture, String> examples = new EnumMap<>(Architecture.class);
         instanceTypes.forEach(
                 type -> Architecture.ofInstanceType(type).ifPresent(each -> examples.putIfAbsent(each, type)));

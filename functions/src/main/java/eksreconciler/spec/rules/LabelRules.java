@@ -31,7 +31,7 @@ final class LabelRules {
 
     private LabelRules() {}
 
-    static void check(NodegroupSpec group, Report report) {
+    static void check(NodegroupSpec group, RuleFindings report) {
         if (group.labels() != null) {
             group.labels().forEach((key, value) -> checkLabel(key, value, report));
         }
@@ -64,7 +64,7 @@ final class LabelRules {
         }
     }
 
-    private static void checkLabel(String key, String value, Report report) {
+    private static void checkLabel(String key, String value, RuleFindings report) {
         String field = "labels." + key;
         if (key.length() > LONGEST) {
             report.error(
@@ -88,7 +88,7 @@ final class LabelRules {
         }
     }
 
-    private static void checkPrefix(String key, String field, Report report) {
+    private static void checkPrefix(String key, String field, RuleFindings report) {
         String prefix = key.substring(0, key.indexOf('/'));
         String name = key.substring(prefix.length() + 1);
         String open = "node.kubernetes.io/" + name;

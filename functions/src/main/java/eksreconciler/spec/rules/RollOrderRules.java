@@ -33,7 +33,7 @@ final class RollOrderRules {
                     // Each suggestion compares with every group, which would be quadratic in a huge spec.
                     Optional<String> meant =
                             unknown++ < MOST_SUGGESTIONS ? speller.closest(name, after.keySet()) : Optional.empty();
-                    new Report(group.id(), findings)
+                    new RuleFindings(group.id(), findings)
                             .error(
                                     UNKNOWN,
                                     "rollAfter." + name,
@@ -72,7 +72,7 @@ final class RollOrderRules {
                 reported = true;
                 String cycle =
                         String.join(" after ", trail.subList(trail.indexOf(next), trail.size())) + " after " + next;
-                new Report(new ResourceId(ResourceKind.NODEGROUP, next), findings)
+                new RuleFindings(new ResourceId(ResourceKind.NODEGROUP, next), findings)
                         .error(
                                 "ROLL_CYCLE",
                                 "rollAfter",

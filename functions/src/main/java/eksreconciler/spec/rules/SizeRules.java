@@ -11,7 +11,7 @@ final class SizeRules {
 
     private SizeRules() {}
 
-    static void check(NodegroupSpec group, Report report) {
+    static void check(NodegroupSpec group, RuleFindings report) {
         NodegroupSpec.Scaling scaling =
                 Objects.requireNonNullElse(group.scalingConfig(), new NodegroupSpec.Scaling(null, null, null));
         checkScaling("scalingConfig", scaling, report);
@@ -50,7 +50,7 @@ final class SizeRules {
                 report);
     }
 
-    private static void checkScaling(String field, NodegroupSpec.Scaling scaling, Report report) {
+    private static void checkScaling(String field, NodegroupSpec.Scaling scaling, RuleFindings report) {
         Integer min = scaling.minSize();
         Integer max = scaling.maxSize();
         Integer desired = scaling.desiredSize();
@@ -78,10 +78,11 @@ final class SizeRules {
         }
     }
 
-    private static void oneOf(String field, @Nullable ObjectNode block, String count, String share, Report report) {
+    private static void oneOf(
+            String field, @Nullable ObjectNode block, String count, String share, RuleFindings report) {
         if (block != null && block.has(count) && block.has(share)) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     field + "." + share,
                     "EKS takes " + count + " or " + share + ", not both.",
                     "Remove one of them.");

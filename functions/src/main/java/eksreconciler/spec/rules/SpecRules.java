@@ -28,11 +28,11 @@ public final class SpecRules {
 
     public static List<Finding> check(Spec spec, Speller speller) {
         List<Finding> findings = new ArrayList<>();
-        Report cluster = new Report(spec.id(), findings);
+        RuleFindings cluster = new RuleFindings(spec.id(), findings);
         checkCounts(spec, cluster);
         checkPolicy(spec, cluster);
         for (NodegroupSpec group : spec.nodegroups()) {
-            Report report = new Report(group.id(), findings);
+            RuleFindings report = new RuleFindings(group.id(), findings);
             SizeRules.check(group, report);
             TemplateRules.check(group, report);
             AmiRules.check(group, spec.version(), report);
@@ -41,7 +41,7 @@ public final class SpecRules {
         }
         RollOrderRules.check(spec.nodegroups(), speller, findings);
         for (AddonSpec addon : spec.addons()) {
-            checkAddon(addon, new Report(addon.id(), findings));
+            checkAddon(addon, new RuleFindings(addon.id(), findings));
         }
         AccessRules.check(spec, findings);
         return findings;
@@ -49,15 +49,15 @@ public final class SpecRules {
 
     /** Whether the spec is too unclear to be compared with a cluster. */
     public static boolean preventsPlanning(Finding finding) {
-        return finding.code().equals(Report.DUPLICATE) || finding.code().equals(Report.MISSING);
+        return finding.code().equals(RuleFindings.DUPLICATE) || finding.code().equals(RuleFindings.MISSING);
     }
 
     /** Whether the finding could come from nothing more than a faulty value having been left out. */
     public static boolean isAboutAbsence(Finding finding) {
-        return Set.of(Report.MISSING, RollOrderRules.UNKNOWN, "NO_EFFECT").contains(finding.code());
+        return Set.of(RuleFindings.MISSING, RollOrderRules.UNKNOWN, "NO_EFFECT").contains(finding.code());
     }
 
-    private static void checkCounts(Spec spec, Report report) {
+    private static void checkCounts(Spec spec, RuleFindings report) {
         duplicates(spec.nodegroups().stream().map(NodegroupSpec::id), report);
         duplicates(spec.addons().stream().map(AddonSpec::id), report);
         duplicates(spec.accessEntries().stream().map(AccessEntrySpec::id), report);
@@ -71,24 +71,24 @@ public final class SpecRules {
                 "pod identity associations in a cluster");
     }
 
-    private static void duplicates(Stream<ResourceId> ids, Report report) {
+    private static void duplicates(Stream<ResourceId> ids, RuleFindings report) {
         Set<ResourceId> seen = new HashSet<>();
         ids.filter(id -> !seen.add(id))
                 .forEach(id -> report.findings()
                         .add(Finding.error(
-                                Report.DUPLICATE,
+                                RuleFindings.DUPLICATE,
                                 id,
                                 id + " is declared more than once.",
                                 "Merge the entries, or remove or rename one.")));
     }
 
-    private static void checkPolicy(Spec spec, Report report) {
+    private static void checkPolicy(Spec spec, RuleFindings report) {
         if (!Boolean.TRUE.equals(spec.policy().autoPatch())) {
             return;
         }
         if (spec.policy().rollWindow() == null) {
             report.error(
-                    Report.MISSING,
+                    RuleFindings.MISSING,
                     "policy.autoPatch",
                     "autoPatch replaces nodes with nobody watching, so it needs a rollWindow.",
                     "Add one, such as rollWindow: {days: [Sat], start: \"02:00\", hours: 4}.");
@@ -102,7 +102,7 @@ public final class SpecRules {
         }
     }
 
-    private static void checkAddon(AddonSpec addon, Report report) {
+    private static void checkAddon(AddonSpec addon, RuleFindings report) {
         TagRules.check(addon.tags(), report);
         report.unique(
                 "podIdentityAssociations", addon.podIdentityAssociations(), AddonSpec.PodIdentity::serviceAccount);

@@ -12,7 +12,7 @@ final class TagRules {
 
     private TagRules() {}
 
-    static void check(@Nullable Map<String, String> tags, Report report) {
+    static void check(@Nullable Map<String, String> tags, RuleFindings report) {
         if (tags == null) {
             return;
         }

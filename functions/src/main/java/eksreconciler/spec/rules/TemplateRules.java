@@ -6,13 +6,13 @@ import eksreconciler.spec.NodegroupSpec;
 final class TemplateRules {
     private TemplateRules() {}
 
-    static void check(NodegroupSpec group, Report report) {
+    static void check(NodegroupSpec group, RuleFindings report) {
         NodegroupSpec.Template template = group.launchTemplate();
         NodegroupSpec.RemoteAccess remote = group.remoteAccess();
         if (template == null) {
             if (remote != null && remote.ec2SshKey() == null) {
                 report.error(
-                        Report.MISSING,
+                        RuleFindings.MISSING,
                         "remoteAccess",
                         "remoteAccess names no key pair.",
                         "Add ec2SshKey, or remove remoteAccess.");
@@ -21,28 +21,28 @@ final class TemplateRules {
         }
         if (template.id() == null && template.name() == null) {
             report.error(
-                    Report.MISSING,
+                    RuleFindings.MISSING,
                     "launchTemplate",
                     "The launch template has neither an id nor a name.",
                     "Add one of them.");
         }
         if (template.id() != null && template.name() != null) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "launchTemplate.name",
                     "EKS takes a launch template's id or its name, not both.",
                     "Remove one of them.");
         }
         if (group.diskSize() != null) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "diskSize",
                     "EKS refuses diskSize beside a launch template.",
                     "Remove diskSize, and set the volume's size in the template's block device mappings.");
         }
         if (remote != null) {
             report.error(
-                    Report.CONFLICT,
+                    RuleFindings.CONFLICT,
                     "remoteAccess",
                     "EKS refuses remoteAccess beside a launch template.",
                     "Remove remoteAccess, and set the key pair and the security groups in the template.");

@@ -1,0 +1,2 @@
+/** Notifications and metrics. It may use {@code run.report} and what that uses. */
+package eksreconciler.run.notify;

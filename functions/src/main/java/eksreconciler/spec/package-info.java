@@ -1,0 +1,2 @@
+/** The spec as values, and the small helpers that every layer needs. It uses no other package. */
+package eksreconciler.spec;
