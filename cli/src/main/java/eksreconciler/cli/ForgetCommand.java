@@ -47,8 +47,8 @@ final class ForgetCommand extends ClusterCommand {
                     .confirm("Release " + Text.count(plan.steps().size(), "resource")
                             + " and erase the spec and history of " + cluster + "? Nothing is deleted in EKS.");
         }
-        // The blocks are written while they can still be worked out again. JSON must wait for the result, so a line
-        // break, which any parser skips, tries the output in its place.
+        // The import blocks are printed first, while the records that they come from still exist. With --json the
+        // output must wait for the result, so a line break, which any parser skips, tests that it can be written.
         session.host.out().document(session.json ? "\n" : blocks(imports));
         if (session.host.out().broken()) {
             session.host.err().print(Line.of("Nothing was forgotten, as the import blocks would be lost."));
@@ -65,8 +65,8 @@ final class ForgetCommand extends ClusterCommand {
             }
             result = failure.result();
         }
-        // Also after a run that stopped midway or went out of sight: a second one would no longer know what the first
-        // released.
+        // Also printed if the run stopped midway or could not be followed: a second forget would not know what the
+        // first released.
         return end(session, result, plan.findings(), result.outcome() == Outcome.REJECTED ? List.of() : imports);
     }
 

@@ -26,7 +26,7 @@ class PauseCommand extends ClusterCommand {
     @Override
     public int run(Session session) {
         Result result = act(session, "pause", true);
-        // Work that waits is what a pause is for. A run that is still open may not have stored it yet.
+        // Pending work is normal after a pause. But a run that is still open may not have stored the pause yet.
         return result.outcome().bad() || result.continuedIn() != null ? result.exitCode() : 0;
     }
 

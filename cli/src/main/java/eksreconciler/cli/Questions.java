@@ -34,7 +34,7 @@ final class Questions {
         }
     }
 
-    /** Asks for those that the plan lacks, each only once. None are given if the plan would be rejected all the same. */
+    /** Asks for each approval that the plan lacks, once. Returns none if the plan would be rejected even with them. */
     List<Approval> approvals(Result plan) {
         if (plan.findings().stream().anyMatch(finding -> finding.blocks() && finding.approval() == null)) {
             return List.of();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The options that every command takes, and what follows from them: where to talk, and which AWS to talk to. */
+/** The options that every command takes, and what follows from them: where output goes, and which account and stack to use. */
 final class Session {
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print nothing but JSON on standard output.")
     boolean json;

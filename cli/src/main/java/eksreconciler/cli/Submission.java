@@ -59,7 +59,7 @@ final class Submission {
                     "Nothing was applied, as " + whyNotAsked(piped) + ".",
                     "Pass --yes, and --expect-plan " + plan.planId() + " to apply exactly this plan.");
         }
-        // An empty plan that nobody was asked about must not grow into one with changes either.
+        // If the plan was empty and nobody was asked, the run must not make changes that appear meanwhile.
         return start(cluster, spec, plan, needsConsent ? plan.planId() : options.expectPlan);
     }
 

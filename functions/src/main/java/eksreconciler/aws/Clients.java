@@ -34,7 +34,7 @@ public final class Clients {
 
     // Lambdas, as a method reference would load its client's classes at once.
     public final Supplier<EksClient> eks = lazy(() -> build(EksClient.builder()));
-    /** Never retries. The SDK's second try could be refused because its first had landed, and hide that. */
+    /** Never retries. The SDK's second try could be refused because its first had succeeded, and so hide that success. */
     public final Supplier<EksClient> eksWrites = lazy(() -> build(EksClient.builder(), 1));
 
     public final Supplier<DynamoDbClient> dynamoDb = lazy(() -> build(DynamoDbClient.builder()));

@@ -93,12 +93,13 @@ public final class DynamoTable implements Table {
                 if (reasons.contains("ConditionalCheckFailed")) {
                     return false;
                 }
-                // Tasks side by side all check the lease, and DynamoDB admits one transaction to an item at a time.
+                // Parallel tasks all check the lease, and DynamoDB admits one transaction to an item at a time.
                 if (tries == MOST_TRIES || reasons.contains("ValidationError")) {
                     throw e;
                 }
             } catch (TransactionInProgressException e) {
-                // The SDK resent it while the first send was still at work. The conditions hold however that ends.
+                // The SDK resent it while the first send was still being processed. Trying again is safe, as every
+                // write is conditional.
                 if (tries == MOST_TRIES) {
                     throw e;
                 }

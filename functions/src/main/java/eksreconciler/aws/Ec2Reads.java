@@ -15,7 +15,7 @@ import software.amazon.awssdk.services.ec2.model.LaunchTemplateVersion;
 import software.amazon.awssdk.services.ec2.model.ResponseLaunchTemplateData;
 import software.amazon.awssdk.services.ec2.model.RouteTable;
 
-/** Apart from {@link AwsCatalog}, so that EC2's very many classes load only when one of these is asked. */
+/** The lookups in EC2. They are apart from {@link AwsCatalog}, so that EC2's many classes load only when one is made. */
 final class Ec2Reads {
     private Ec2Reads() {}
 

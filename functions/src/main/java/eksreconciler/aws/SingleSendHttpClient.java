@@ -6,11 +6,7 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
-/**
- * Keeps HttpURLConnection from sending a write twice. When a connection closes unanswered, it silently resends any request
- * whose body it did not stream, and the answer to the second would hide that the first had landed. So a write that has no
- * body, such as DeleteNodegroup, is given an empty one to stream.
- */
+/** Keeps HttpURLConnection from sending a write twice. When a connection closes unanswered, it silently resends any request whose body it did not stream, and the answer to the second would hide that the first had arrived. So a write that has no body, such as DeleteNodegroup, is given an empty one to stream. */
 record SingleSendHttpClient(SdkHttpClient http) implements SdkHttpClient {
     @Override
     public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {

@@ -39,7 +39,7 @@ public final class StepFunctions implements Executions {
                     .startExecution(request ->
                             request.stateMachineArn(machineArn).name(name).input(input));
         } catch (ExecutionAlreadyExistsException e) {
-            // Names are unique to their purpose, so the one that exists is the one that is wanted.
+            // Each name is made for one purpose, so an execution that already has it is the one that was wanted.
         }
     }
 

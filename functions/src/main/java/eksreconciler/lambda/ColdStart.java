@@ -8,10 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/**
- * Wires a function, and loads during its initialisation what its first invocation is sure to need. Nearly all of a cold
- * start is loading classes, so the SDK and Jackson load side by side. Nothing here calls AWS.
- */
+/** Wires a function, and loads during its initialisation what its first invocation is sure to need. Nearly all of a cold start is loading classes, so the SDK and Jackson load in parallel. Nothing here calls AWS. */
 final class ColdStart {
     private static final Executor ASIDE = work -> new Thread(work, "cold-start").start();
 

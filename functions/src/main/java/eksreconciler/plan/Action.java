@@ -27,7 +27,7 @@ public enum Action {
     /** Has EKS refresh its upgrade insights. It is part of the upgrade that follows it. */
     REFRESH;
 
-    /** The action whose attempts this one shares, so that the count survives a clean-up. */
+    /** The action under which this one's failures are counted. A create, its clean-up and its repair share one count. */
     public Action lineage() {
         if (this == REFRESH) {
             return UPGRADE;
@@ -49,7 +49,7 @@ public enum Action {
         return this == RETIRE || this == DELETE;
     }
 
-    /** Whether its safety rests on other resources, so that only a fresh read of them all may start it. */
+    /** Whether its safety depends on other resources, so that it may start only after a fresh read of the whole cluster. */
     public boolean needsFullRead() {
         return removes() || this == DISASSOCIATE || this == AUTHENTICATE || lineage() == UPGRADE;
     }

@@ -17,13 +17,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What earlier tries on a resource left behind.
+ * The failures, retries and drift repairs of one resource.
  *
+ * 
  * @param setbacks by {@link Action#lineage}
+ * 
  * @param partial an update failed midway, so the resource may not be what EKS describes until one succeeds
+ * 
  * @param repairs when each field was last put back after drift
+ * 
  * @param failedCreate the ARN of a resource that we created, and whose creation failed
+ * 
  * @param updatesRead the updates of a node group that {@code partial} takes into account, by the start of their ids
+ * 
  * @param newestRelease the newest AMI release that anyone has rolled the group to
  */
 public record Attempts(
@@ -40,9 +46,9 @@ public record Attempts(
     public static final Attempts NONE = new Attempts(Map.of(), null, false, Map.of());
     private static final Duration REPAIR_MEMORY = Duration.ofDays(1);
 
-    /** EKS turned a call away for now, {@code count} times in a row. That costs no attempt. */
+    /** EKS was busy or throttling, {@code count} times in a row. That does not count as a failed attempt. */
     public record Deferral(Action action, Problem problem, int count, Instant until) {
-        /** In place of EKS's code, when it will not update an add-on whose creation failed. */
+        /** Stored in place of EKS's error code when EKS will not update an add-on whose creation failed. */
         public static final String NOT_REPAIRABLE = "NotRepairable";
     }
 
@@ -58,7 +64,7 @@ public record Attempts(
         this(setbacks, deferral, partial, repairs, null, List.of(), null);
     }
 
-    /** A whole resource that was made again counts as one field. */
+    /** The fields that a repair counts against. Recreating a whole resource counts as one field. */
     public static List<String> repairedFields(Action action, List<Change> changes) {
         return action.lineage() == Action.CREATE
                 ? List.of("existence")
@@ -104,11 +110,11 @@ public record Attempts(
         return new Attempts(setbacks, deferral, partial, repairs, failedCreate, all, newestRelease);
     }
 
-    /** After a roll by anyone. One that succeeds leaves no node behind, so it also ends the failure of ours. */
+    /** After a roll by anyone. A successful roll replaces every node, so it also clears an earlier failure of ours. */
     @Internal
     public Attempts afterRoll(boolean failed) {
         return new Attempts(setbacks, deferral, failed, repairs, failedCreate, updatesRead, newestRelease)
-                .keeping(lineage -> failed || lineage != Action.ROLL);
+                .withFailuresOf(lineage -> failed || lineage != Action.ROLL);
     }
 
     @Internal
@@ -138,7 +144,7 @@ public record Attempts(
         counted.values().removeIf(List::isEmpty);
         boolean anew = action == Action.ADOPT || action.lineage() == Action.CREATE;
         boolean whole = anew || action == Action.ROLL || action == Action.UPDATE;
-        // A create of ours that failed says nothing about a resource that we then adopt.
+        // After an adoption, failures of our own earlier create no longer apply.
         Action over = action == Action.ADOPT ? Action.CREATE : action.lineage();
         return new Attempts(
                         setbacks,
@@ -148,10 +154,10 @@ public record Attempts(
                         anew ? null : failedCreate,
                         anew ? List.of() : updatesRead,
                         anew ? null : newestRelease)
-                .keeping(lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
+                .withFailuresOf(lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
     }
 
-    Attempts keeping(Predicate<Action> lineages) {
+    Attempts withFailuresOf(Predicate<Action> lineages) {
         Map<Action, Setback> kept = new TreeMap<>(setbacks);
         kept.keySet().removeIf(lineages.negate());
         return new Attempts(kept, deferral, partial, repairs, failedCreate, updatesRead, newestRelease);

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One field's move. Null means absent. */
+/** A change to one field. Null means that the field is absent. */
 public record Change(
         String field, @Nullable String from, @Nullable String to, Risk risk) {
     /** The changes that give {@code live} every field of {@code wanted}. Other fields are left alone. */
@@ -23,7 +23,7 @@ public record Change(
         return changes;
     }
 
-    /** The same, and removes the members of the family that are not wanted and are {@code removable}. */
+    /** The same, and also removes the keys under {@code prefix} that are not wanted and are {@code removable}. */
     public static List<Change> within(String prefix, Fields wanted, Fields live, Predicate<String> removable) {
         List<Change> changes = toward(wanted, live);
         live.family(prefix).forEach((key, value) -> {
@@ -44,12 +44,12 @@ public record Change(
         return after.build();
     }
 
-    /** The members of a family that these changes set. */
+    /** The keys under {@code prefix} that these changes set. */
     public static Map<String, String> set(List<Change> changes, String prefix) {
         return apply(changes, Fields.NONE).family(prefix);
     }
 
-    /** The members of a family that these changes remove, with their last values. */
+    /** The keys under {@code prefix} that these changes remove, with their last values. */
     public static Map<String, String> removed(List<Change> changes, String prefix) {
         Fields.Builder removed = Fields.builder();
         changes.stream().filter(change -> change.to == null).forEach(change -> removed.put(change.field, change.from));
@@ -64,7 +64,7 @@ public record Change(
         return changes.stream().allMatch(change -> change.showsIn(fields));
     }
 
-    /** An autoscaler may already have moved a size on, so any size but the old one shows that change. */
+    /** An autoscaler may already have changed the size again, so any size but the old one counts as showing this change. */
     public boolean showsIn(Fields fields) {
         return autoscaled() ? !Objects.equals(from, fields.get(field)) : Objects.equals(to, fields.get(field));
     }
@@ -73,7 +73,7 @@ public record Change(
         return new Change(field, from, to, other);
     }
 
-    /** An autoscaler may move the desired size at any moment, so it proves nothing and identifies nothing. */
+    /** Whether this is desiredSize. An autoscaler may change that at any moment, so it is never used to confirm or identify a change. */
     public boolean autoscaled() {
         return field.equals(Field.DESIRED_SIZE);
     }

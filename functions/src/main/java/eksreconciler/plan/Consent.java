@@ -16,13 +16,17 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What people have asked for and approved.
+ * A cluster's pending requests, and the approvals that were given for them.
  *
- * @param round the run by a person that last asked. Each round may try once more what failed before it
+ * 
+ * @param round the id of the latest manual run. Each manual run may retry once what failed before it
+ * 
  * @param asks requests as format 1 stored them; see {@link Format1Requests}
+ * 
  * @param granted approvals that were given and are not yet used
- * @param spent approvals that were used or whose change is over, and fingerprints that a spec held in vain. They outlive
- *     the generation, so one left in a spec never works again
+ * 
+ * @param spent approvals that were used or whose change is over, and fingerprints in a spec that matched no step. They outlive the generation, so one left in a spec never works again
+ * 
  * @param requests those still pending, each field's in the order of their steps; null in format 1
  */
 public record Consent(
@@ -40,7 +44,7 @@ public record Consent(
         this(round, asks, granted, spent, null);
     }
 
-    /** The digest under which this need is granted. Once that is spent, the same need has another. */
+    /** The digest under which this approval is stored. Once a digest is spent, the same approval gets a new one. */
     public String grant(Need need) {
         return IntStream.iterate(0, uses -> uses + 1)
                 .mapToObj(uses -> Digest.of(need.verb(), need.resource(), need.subject(), uses))
@@ -66,7 +70,7 @@ public record Consent(
                 .toList();
     }
 
-    /** What a failure counts against. A release that autoPatch takes gets tries of its own. */
+    /** The id that this step's failures are counted under. Each release that autoPatch takes gets its own retries. */
     @Internal
     public String round(ResourceId target, Action action) {
         return pending().stream()
@@ -89,7 +93,7 @@ public record Consent(
     public Consent fulfilled(ResourceId target, Intent intent) {
         List<RequestedChange> left = new ArrayList<>(pending());
         left.removeAll(carriedOutBy(target, intent));
-        // A value on the way that the plan did not foresee is our own doing, and must not void the request.
+        // Our call set an intermediate value that the plan did not predict. That must not void the request.
         for (Change change : intent.changes()) {
             List<RequestedChange> rest = ofField(left, target, change);
             if (!rest.isEmpty()

@@ -26,8 +26,8 @@ final class Forecast {
         consent = before.consent();
     }
 
-    /** Once all that is under way has ended well. A call in doubt is taken as not made, so the plan shows it. */
-    static World atRest(World world) {
+    /** The world once every running operation has succeeded. A call whose outcome is unknown counts as not made, so that the plan shows it. */
+    static World afterRunningOperations(World world) {
         Forecast forecast = new Forecast(world);
         for (Live live : world.live().resources().values()) {
             if (live.busy()) {
@@ -41,7 +41,8 @@ final class Forecast {
         for (ResourceRecord record : world.records().values()) {
             Operation open = record.operation();
             if (open != null && !open.inDoubt()) {
-                // As its end will be stored, so that what was read before it is known to be out of date.
+                // Recorded as a real success would be, so that insights from before this operation count as out of
+                // date.
                 Landed end = new Landed(open.origin().run().id(), world.now(), null, false, List.of());
                 forecast.succeed(record, open.intent());
                 forecast.records.computeIfPresent(record.id(), (id, after) -> after.with(end));
@@ -81,7 +82,7 @@ final class Forecast {
                 live.fields().toBuilder().family("", intent.implied()).build());
         boolean gone =
                 intent.call().deletes() || (seen.isEmpty() && !intent.call().creates());
-        // Tagging heals nothing: what failed before it was adopted has still failed.
+        // Only an update repairs a failed resource. Adopting or tagging it leaves it failed.
         boolean heals = live.busy() || (live.failed() && intent.call().startsUpdate());
         readings.put(
                 record.id(), gone ? Optional.empty() : Optional.of(heals ? settled(live, fields) : live.with(fields)));

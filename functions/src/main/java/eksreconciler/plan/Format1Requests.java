@@ -32,7 +32,7 @@ final class Format1Requests {
                         || (old.granted().isEmpty() && !world.spec().policy().patches()))) {
             return world;
         }
-        // A force was bound to the group alone. Offering it again binds it to the roll that is pending.
+        // Format 1 bound a force to the group alone. Offering it again binds it to the roll that is pending.
         List<Approval> forces = world.owned(ResourceKind.NODEGROUP).stream()
                 .filter(live -> old.granted().contains(old.grant(Need.force(world.nameOf(live), live))))
                 .map(live -> new Approval(Approval.Verb.FORCE, world.nameOf(live), null))
@@ -42,7 +42,7 @@ final class Format1Requests {
                 Optional.of(new Stance.Request(forces, world.spec())),
                 Optional.empty());
         Preview preview = planner.apply(world.with(asking));
-        // Only a risky field had a hash of its own. The others went with their step.
+        // Only risky fields had a hash of their own. The step's hash covered the others.
         Set<String> asks = new HashSet<>(old.asks());
         for (Step step : preview.steps()) {
             step.changes().stream()

@@ -40,7 +40,7 @@ public record InsightsRefresh(String version, String run, Instant endedAt, boole
                         Optional.ofNullable(memo.get(FAILURE))));
     }
 
-    /** The record once the refresh has ended. It fulfils no request, repairs nothing and costs the upgrade no attempt. */
+    /** The record once the refresh has ended. A refresh fulfils no request, and does not count as an attempt to upgrade. */
     public static ResourceRecord ended(
             ResourceRecord cluster, Intent intent, String run, Instant now, List<Problem> problems) {
         Map<String, String> memo = new TreeMap<>(cluster.memo());
@@ -49,15 +49,15 @@ public record InsightsRefresh(String version, String run, Instant endedAt, boole
         memo.putAll(Map.of(VERSION, version, RUN, run, ENDED_AT, now.toString()));
         memo.compute(FAILURE, (key, old) -> problems.isEmpty() ? null : Problem.describe(problems));
         Attempts tries = cluster.attempts();
-        return cluster.remembering(cluster.keys(), memo)
+        return cluster.withKeysAndMemo(cluster.keys(), memo)
                 .with((Operation) null)
                 .with(new Attempts(tries.setbacks(), null, tries.partial(), tries.repairs()));
     }
 
-    /** Whether the upgrade is neither left as drift nor outside the roll window. A preview looks past the window. */
+    /** Whether the upgrade was requested and the roll window is open. A preview ignores the window. */
     public static boolean upgradeIsDue(Step upgrade, World world) {
         return world.stance().request().isPresent()
-                || (Restraint.objection(upgrade, world).isEmpty()
+                || (Restraint.whyLeftAsDrift(upgrade, world).isEmpty()
                         && (!upgrade.disruptive() || world.spec().policy().allowsDisruptionAt(world.now())));
     }
 

@@ -7,11 +7,14 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step in the form that is stored before its call is made.
+ * The call that a step will make, in the form that is stored before it is sent.
  *
+ * 
  * @param arn the resource that it is meant for; null for a create
- * @param approval the grant that it uses up
- * @param asks hashes of what a person asked for that it fulfils; empty for a repair of drift
+ * 
+ * @param approval the digest of the approval that it uses up
+ * 
+ * @param asks hashes of the requested changes that it makes; empty for a repair of drift
  */
 public record Intent(
         Action action,
@@ -47,7 +50,7 @@ public record Intent(
         return asks.isEmpty() && approval == null && action != Action.CLEAN_UP;
     }
 
-    /** Whether a reading shows all that this set out to change, but for a size that an autoscaler may move. */
+    /** Whether a read shows every change of this call, except for desiredSize, which an autoscaler may have moved. */
     public boolean shownBy(Live live) {
         return changes.stream().allMatch(change -> change.autoscaled() || change.showsIn(live.fields()));
     }

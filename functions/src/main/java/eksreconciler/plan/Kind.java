@@ -5,7 +5,7 @@ import eksreconciler.spec.KubernetesVersion;
 import eksreconciler.spec.ResourceId;
 import java.util.Map;
 
-/** The rules for one kind of resource. Kinds never know each other; {@link StepOrder} relates them. */
+/** The rules for one kind of resource. Kinds never import each other; {@link StepOrder} orders their steps. */
 public interface Kind {
     /** Proposes each resource's next steps in the order they should be taken, aiming at the live cluster version. */
     void propose(World world, Proposals out);

@@ -9,13 +9,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An approval that a step takes.
+ * An approval that a step requires.
  *
+ * 
  * @param subject what it is bound to: the resource's ARN, and whatever else identifies the change
+ * 
  * @param why what the person is asked to accept
  */
 public record Need(Approval.Verb verb, ResourceId resource, String subject, String why) {
-    /** A cluster that is made again keeps its ARN, hence the creation time. */
+    /** A cluster that is recreated keeps its ARN, so this includes the creation time. */
     public static String identity(Live live) {
         return live.arn() + " " + live.createdAt().getEpochSecond();
     }

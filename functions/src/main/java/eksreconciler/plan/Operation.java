@@ -7,12 +7,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An intent that is open. It is stored before the call, and any later run can take it up.
+ * A call that has been planned and has not ended. It is stored before it is sent, so any later run can rejoin it.
  *
+ * 
  * @param token the call's idempotency token, new for each attempt
- * @param known the update ids, ARNs or failed status from before the intent, none of which can be this call's doing
+ * 
+ * @param known the update ids, ARNs or failed status that existed before it was planned, and so cannot be its effect
+ * 
  * @param sends how often it was handed to the Apply function
- * @param slow whether people were told that it takes long
+ * 
+ * @param slow whether people have been notified that it is slow
  */
 public record Operation(
         String token,
@@ -65,7 +69,7 @@ public record Operation(
         return progress.start();
     }
 
-    /** No answer or reading has yet shown that EKS has the call. */
+    /** Whether it is still unknown if EKS has received the call. */
     public boolean inDoubt() {
         return start() == null;
     }
@@ -100,7 +104,7 @@ public record Operation(
         return new Operation(token, intent, origin, intendedAt, known, sends, progress, true);
     }
 
-    /** Well beyond what such a call usually takes. */
+    /** How long such a call may run before it is reported as slow. */
     public static Duration patience(Action action) {
         return Duration.ofHours(action == Action.ROLL ? 2 : 1);
     }

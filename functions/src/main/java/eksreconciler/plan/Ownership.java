@@ -27,7 +27,7 @@ import software.amazon.awssdk.services.eks.model.EksRequest;
 import software.amazon.awssdk.services.eks.model.TagResourceRequest;
 import software.amazon.awssdk.services.eks.model.UntagResourceRequest;
 
-/** The steps that are the same for every kind: adopting, tagging, and letting go. */
+/** The steps that are the same for every kind: adopt, tag, release and delete. */
 public final class Ownership {
     private static final int MOST_TAGS = 50;
 
@@ -89,7 +89,7 @@ public final class Ownership {
         List<Change> changes = new ArrayList<>(out.diffShared(live, Field.TAGS, declared).stream()
                 .filter(which)
                 .toList());
-        // The name tag gives way to the fiftieth declared one.
+        // AWS allows 50 tags. If the declared ones need the room, our name tag is removed.
         Fields after = Change.apply(changes, live.fields());
         if (after.has(Field.SPEC_NAME) && after.family(Field.TAGS).size() == MOST_TAGS + 1) {
             changes.add(new Change(Field.SPEC_NAME, after.get(Field.SPEC_NAME), null, Risk.NONE));
@@ -137,7 +137,7 @@ public final class Ownership {
         }
     }
 
-    /** Its creation failed, and perhaps the clean-up after that. */
+    /** Whether its creation failed. Our clean-up of it may have failed too. */
     public static boolean stillborn(World world, Live live) {
         return live.is(Live.CREATE_FAILED)
                 || (live.is(Live.DELETE_FAILED)

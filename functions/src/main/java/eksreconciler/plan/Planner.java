@@ -21,7 +21,7 @@ public final class Planner {
         this.kinds = List.copyOf(kinds);
     }
 
-    /** The world without the requests and approvals that its reading of EKS has ended. Every look starts here. */
+    /** The world without the requests and approvals that its read of EKS has ended. This comes before every plan. */
     @Internal
     public World review(World stored) {
         World migrated = Format1Requests.migrate(stored, this::preview);
@@ -46,8 +46,8 @@ public final class Planner {
         Set<String> granted = new TreeSet<>();
         List<Approval> needed = new ArrayList<>();
         List<RequestedChange> requests = new ArrayList<>();
-        World rested = Forecast.atRest(start);
-        World world = rested;
+        World settled = Forecast.afterRunningOperations(start);
+        World world = settled;
         Set<List<Object>> seen = new HashSet<>();
         while (true) {
             Plan plan = pass(world, true);
@@ -77,7 +77,7 @@ public final class Planner {
             }
             world = Forecast.after(round, world);
         }
-        CapacityWarning.between(rested, world, steps).ifPresent(findings::add);
+        CapacityWarning.between(settled, world, steps).ifPresent(findings::add);
         start.stance().request().stream()
                 .flatMap(request -> request.offered().stream())
                 .filter(offer -> needed.stream().noneMatch(offer::covers))

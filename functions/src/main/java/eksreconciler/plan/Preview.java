@@ -11,10 +11,12 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The whole way from what EKS has to what the spec says.
+ * Every step from what EKS has to what the spec says.
  *
+ * 
  * @param steps in an order in which they can be taken
- * @param consent what a person gives by applying it
+ * 
+ * @param consent the requests and approvals that are stored if a person applies it
  */
 public record Preview(List<Step> steps, List<Finding> findings, Consent consent) {
     public boolean rejected() {
@@ -29,12 +31,13 @@ public record Preview(List<Step> steps, List<Finding> findings, Consent consent)
                     .filter(change -> !change.autoscaled())
                     .toList();
             if (!fixed.isEmpty() || step.changes().isEmpty()) {
-                // Only a stranger can be made again under its name and still get the same step.
-                String stranger = step.need()
+                // An unowned resource can be recreated under its name and still get the same step, so its ARN is part
+                // of the id.
+                String unownedArn = step.need()
                         .filter(need -> step.action() == Action.ADOPT)
                         .map(Need::subject)
                         .orElse("");
-                parts.add(step.target() + " " + step.action() + " " + fixed + stranger);
+                parts.add(step.target() + " " + step.action() + " " + fixed + unownedArn);
             }
         }
         Collections.sort(parts);

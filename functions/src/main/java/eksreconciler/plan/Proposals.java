@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what the kinds have to say about one world. */
+/** Collects the steps and findings that the kinds propose for one plan. */
 public final class Proposals {
     private final World world;
     private final SortedMap<ResourceId, List<Step>> steps = new TreeMap<>();
@@ -52,7 +52,7 @@ public final class Proposals {
                 .forEach(this::add);
     }
 
-    /** The diff of a family that others write to as well. Only keys that we set are removed. */
+    /** The diff of labels, tags or the like, which others may add keys to as well. Only keys that we set are removed. */
     public List<Change> diffShared(Live live, String prefix, @Nullable Map<String, String> declared) {
         if (declared == null) {
             return List.of();
@@ -79,15 +79,15 @@ public final class Proposals {
         return findings;
     }
 
-    boolean inError(ResourceId id) {
+    boolean hasError(ResourceId id) {
         return findings.stream().anyMatch(finding -> finding.blocks() && id.equals(finding.resource()));
     }
 
     /** The record as it should be kept; empty if nothing needs it. */
-    Optional<ResourceRecord> tidied(ResourceRecord record) {
-        // What we own is never given up on a read that may be stale.
+    Optional<ResourceRecord> updatedRecord(ResourceRecord record) {
+        // A read that may be stale never makes us drop the record of a resource that we own.
 
-        if (record.operation() != null || StaleReads.mayPredate(record, world) || inError(record.declaredAs())) {
+        if (record.operation() != null || StaleReads.mayPredate(record, world) || hasError(record.declaredAs())) {
             return Optional.of(record);
         }
         Set<Action> wanted = steps.getOrDefault(record.declaredAs(), List.of()).stream()
@@ -107,7 +107,7 @@ public final class Proposals {
         }
         NavigableSet<String> keys = new TreeSet<>(claims.getOrDefault(record.id(), Set.of()));
         record.keys().stream().filter(live.get().fields()::has).forEach(keys::add);
-        return Optional.of(record.remembering(keys, memos.getOrDefault(record.id(), record.memo()))
-                .with(record.attempts().keeping(wanted::contains)));
+        return Optional.of(record.withKeysAndMemo(keys, memos.getOrDefault(record.id(), record.memo()))
+                .with(record.attempts().withFailuresOf(wanted::contains)));
     }
 }

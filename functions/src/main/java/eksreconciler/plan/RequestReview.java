@@ -62,14 +62,15 @@ final class RequestReview {
                         grouped(bound.stream().filter(request -> request.field() != null), RequestedChange::field)
                                 .flatMap(ofField -> ofField(ofField, live).stream()))
                 .toList();
-        // A release is requested from whichever one EKS picks only as part of an upgrade, so it ends with that upgrade.
+        // A request that starts from any release is only valid as part of an upgrade, so it ends when that upgrade
+        // does.
         boolean upgrading = left.stream().anyMatch(request -> Field.VERSION.equals(request.field()));
         return left.stream()
                 .filter(request -> upgrading || !request.startsAnywhere() || !Field.RELEASE.equals(request.field()))
                 .toList();
     }
 
-    /** An open operation of ours hides only the fields that it changes, unless it makes or deletes the resource. */
+    /** While our operation is open, the fields that it does not change can still be compared, unless it creates or deletes the resource. */
     private boolean comparable(ResourceId target) {
         Operation open = world.record(target).operation();
         Optional<Live> live = world.live().find(target);
@@ -77,7 +78,7 @@ final class RequestReview {
             return world.settled(target);
         }
         Call call = open.intent().call();
-        return world.steady(target)
+        return world.readIsReliable(target)
                 && live.isPresent()
                 && !call.deletes()
                 && !(call.creates() && world.owns(live.get()));

@@ -97,8 +97,8 @@ public record RequestedChange(
                 .forEach(intent.changes());
     }
 
-    /** Whether the requests for one field, in order, lead from one value to the other. */
-    static boolean lead(List<RequestedChange> requests, @Nullable String from, @Nullable String to) {
+    /** Whether the requests for one field, taken in order, lead from one value to the other. */
+    static boolean leadFromTo(List<RequestedChange> requests, @Nullable String from, @Nullable String to) {
         return after(requests, from).stream().anyMatch(request -> Objects.equals(request.to, to));
     }
 
@@ -173,7 +173,7 @@ public record RequestedChange(
                     approval,
                     by,
                     at);
-            // A size that only follows a lowered bound is covered by the request for that bound.
+            // When a lowered maxSize takes desiredSize down with it, the request for maxSize covers both.
             if (change.risk() != Risk.NONE || (!whole && (!change.autoscaled() || request.addsNodes()))) {
                 requests.add(request);
             }

@@ -11,13 +11,18 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What EKS cannot tell about one resource.
+ * The stored record of one resource: what we must know about it and EKS cannot tell us.
  *
- * @param id holds the physical name
+ * 
+ * @param id its name in EKS
+ * 
  * @param declaredAs its name in the spec, which a node group shares with its successor
+ * 
  * @param arn the resource that we own under this name
+ * 
  * @param keys the {@link Field#shared} fields that we set, and so may remove
- * @param memo what its kind must still know after the spec has dropped it, or someone has deleted it
+ * 
+ * @param memo settings that are still needed after the spec has dropped it, or someone has deleted it
  */
 public record ResourceRecord(
         ResourceId id,
@@ -49,11 +54,11 @@ public record ResourceRecord(
         return new ResourceRecord(id, declaredAs, arn, keys, memo, operation, last, attempts);
     }
 
-    ResourceRecord remembering(NavigableSet<String> ours, Map<String, String> notes) {
+    ResourceRecord withKeysAndMemo(NavigableSet<String> ours, Map<String, String> notes) {
         return new ResourceRecord(id, declaredAs, arn, ours, notes, operation, landed, attempts);
     }
 
-    /** After a call that reached the resource, however it ended: what it made and set is ours. */
+    /** After a call that reached the resource, even a failed one. We own the resource, and the keys that the call set. */
     public ResourceRecord touched(Intent intent, String liveArn) {
         NavigableSet<String> ours = liveArn.equals(arn) ? new TreeSet<>(keys) : new TreeSet<>();
         intent.changes().stream().map(Change::field).filter(Field::shared).forEach(ours::add);
@@ -63,9 +68,9 @@ public record ResourceRecord(
     public ResourceRecord succeeded(Intent intent, String liveArn, Instant now) {
         Attempts after = attempts.succeeded(intent, now);
         if (intent.action() == Action.CLEAN_UP) {
-            // The create that follows starts from these.
+            // The create that follows the clean-up uses these settings.
             return blank(id, declaredAs)
-                    .remembering(new TreeSet<>(), intent.implied().isEmpty() ? memo : intent.implied())
+                    .withKeysAndMemo(new TreeSet<>(), intent.implied().isEmpty() ? memo : intent.implied())
                     .with(after);
         }
         if (intent.call().deletes() || intent.action() == Action.RELEASE) {
@@ -74,11 +79,11 @@ public record ResourceRecord(
         ResourceRecord touched = touched(intent, liveArn);
         NavigableSet<String> ours = new TreeSet<>(touched.keys);
         ours.removeAll(Change.removed(intent.changes(), "").keySet());
-        // In case the resource is deleted before the next full read renews the memo.
+        // Keeps the last-seen settings current, in case the resource is deleted before the next full read.
         Map<String, String> notes = new TreeMap<>(memo);
         intent.changes().stream()
                 .filter(change -> Field.shared(change.field()))
                 .forEach(change -> notes.computeIfPresent(change.field(), (field, old) -> change.to()));
-        return touched.remembering(ours, notes).with(after);
+        return touched.withKeysAndMemo(ours, notes).with(after);
     }
 }

@@ -11,10 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/**
- * Tells what a person asked for from drift, and which drift may be repaired. It binds a person's run too: a change
- * that appears hours into one was in no plan that they saw.
- */
+/** The drift policy: tells requested changes from drift, and decides which drift may be repaired. It applies to a manual run too, as a change that appears hours into that run was in no plan that anyone saw. */
 public final class Restraint {
     public static final String DRIFT_LEFT = "DRIFT_LEFT";
     public static final String REPAIR_LIMIT = "REPAIR_LIMIT";
@@ -66,20 +63,20 @@ public final class Restraint {
     }
 
     static boolean allowsNow(Live live, Action action, Change change, World world) {
-        return objection(world.nameOf(live), live.id(), action, List.of(change), Risk.NONE, world)
+        return whyLeftAsDrift(world.nameOf(live), live.id(), action, List.of(change), Risk.NONE, world)
                         .isEmpty()
                 && (change.risk() != Risk.DISRUPTIVE || world.spec().policy().allowsDisruptionAt(world.now()));
     }
 
-    /** Why the step is only reported. */
-    static Optional<Finding> objection(Step step, World world) {
+    /** Why the step is reported as drift and not taken. Empty if it may be taken. */
+    static Optional<Finding> whyLeftAsDrift(Step step, World world) {
         // Cleaning up after our own failed create finishes work that was allowed, and its attempts are bounded
         // elsewhere.
         if (step.action() == Action.CLEAN_UP && step.need().isEmpty()) {
             return Optional.empty();
         }
         Risk risk = step.action() == Action.ROLL && step.changes().isEmpty() ? Risk.DISRUPTIVE : step.risk();
-        return objection(step.id(), step.target(), step.action(), step.changes(), risk, world)
+        return whyLeftAsDrift(step.id(), step.target(), step.action(), step.changes(), risk, world)
                 .map(finding -> step.need()
                         .filter(need -> need.verb() != Approval.Verb.FORCE)
                         .map(need -> Finding.warning(
@@ -93,7 +90,7 @@ public final class Restraint {
                         .orElse(finding));
     }
 
-    private static Optional<Finding> objection(
+    private static Optional<Finding> whyLeftAsDrift(
             ResourceId id, ResourceId target, Action action, List<Change> changes, Risk risk, World world) {
         if (world.stance().request().isPresent() || requested(target, action, changes, world)) {
             return Optional.empty();
@@ -102,7 +99,7 @@ public final class Restraint {
         List<Change> drift = changes.stream()
                 .filter(change -> !ofFields || !requested(target, change, world))
                 .toList();
-        // A size that only follows a requested bound is no drift.
+        // When a requested maxSize takes desiredSize down with it, that is not drift.
         boolean followsBound = drift.size() < changes.size()
                 && drift.stream().allMatch(change -> change.autoscaled() && change.risk() == Risk.NONE);
         if (followsBound) {
@@ -132,7 +129,7 @@ public final class Restraint {
                         "Find what keeps changing it (eksr history " + world.cluster() + "). " + fix(world, "")));
     }
 
-    /** A request for a whole resource covers all its fields, but one to repeat a failed update covers no new value. */
+    /** A request for a whole resource covers all its fields. But a request to repeat a failed update covers no new value. */
     private static boolean requested(ResourceId target, Action action, List<Change> changes, World world) {
         return (!action.changesFields() || changes.isEmpty())
                 && world.consent().pending().stream()
@@ -140,15 +137,15 @@ public final class Restraint {
                                 request.isFor(action) && request.target().equals(target));
     }
 
-    /** A harmless field may get there by other values than the plan showed, as an add-on's version can. */
+    /** A harmless field may reach its target by other values than the plan showed, as an add-on's version can. */
     private static boolean requested(ResourceId target, Change change, World world) {
         List<RequestedChange> requests = Consent.ofField(world.consent().pending(), target, change);
         return change.risk() == Risk.NONE
                 ? !RequestedChange.after(requests, change.from()).isEmpty()
-                : RequestedChange.lead(requests, change.from(), change.to());
+                : RequestedChange.leadFromTo(requests, change.from(), change.to());
     }
 
-    /** Whoever asked for a retire asked for the nodes that it takes first. */
+    /** A request to retire a group also covers growing its successor first. */
     private static boolean growsSuccessor(ResourceId id, List<Change> changes, World world) {
         return !changes.isEmpty()
                 && changes.stream().allMatch(Change::autoscaled)

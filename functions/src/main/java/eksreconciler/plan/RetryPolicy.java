@@ -18,7 +18,7 @@ final class RetryPolicy {
     private RetryPolicy() {}
 
     /** The failure that is reported until this step succeeds or a person asks again. */
-    static Optional<Finding> standingFailure(Step step, World world) {
+    static Optional<Finding> unresolvedFailure(Step step, World world) {
         return current(step, world)
                 .filter(setback -> setback.retryAt() == null)
                 .map(setback -> failure(setback, step, world));
@@ -52,14 +52,14 @@ final class RetryPolicy {
                             new Verdict.Later(retryAt, "will try again after " + Problem.describe(setback.problems())))
                     : Optional.empty();
         }
-        boolean spent = spent(setback, world);
+        boolean retriesUsedUp = retriesUsedUp(setback, world);
         boolean due = world.stance().run().automatic()
                 && !setback.at().plus(SLOW_RETRY).isAfter(world.now());
-        if (due && setback.slowlyRetried() && !spent) {
+        if (due && setback.slowlyRetried() && !retriesUsedUp) {
             return Optional.empty();
         }
         List<Finding> findings = new ArrayList<>(List.of(failure(setback, step, world)));
-        if (spent && setback.slowRetries() > 0) {
+        if (retriesUsedUp && setback.slowRetries() > 0) {
             findings.add(Finding.error(
                     Plan.RETRIES_SPENT,
                     step.id(),
@@ -70,7 +70,7 @@ final class RetryPolicy {
         return Optional.of(new Verdict.Blocked(findings));
     }
 
-    private static boolean spent(Setback setback, World world) {
+    private static boolean retriesUsedUp(Setback setback, World world) {
         return setback.slowRetries()
                 >= (setback.action().removes()
                         ? SLOW_DELETE_RETRIES
@@ -80,7 +80,7 @@ final class RetryPolicy {
     private static Finding failure(Setback setback, Step step, World world) {
         String subject =
                 step.target().equals(step.id()) ? "" : " of " + step.target().name();
-        String next = setback.slowlyRetried() && !spent(setback, world)
+        String next = setback.slowlyRetried() && !retriesUsedUp(setback, world)
                 ? " The sweep tries again after "
                         + setback.at().plus(SLOW_RETRY).truncatedTo(ChronoUnit.SECONDS) + ". To try sooner,"
                 : " Then";

@@ -14,9 +14,10 @@ public final class RoleCheck {
     private RoleCheck() {}
 
     /**
-     * @param service the principal that must be able to assume it, if one is known
-     * @param mayBeNew whether EKS is asked anyway when IAM does not show the role yet
-     */
+ * @param service the principal that must be able to assume it, if one is known
+ * 
+ * @param mayBeNew whether the call is still sent if IAM does not show the role yet
+ */
     public static void passed(
             World world,
             ResourceId id,
@@ -92,7 +93,7 @@ public final class RoleCheck {
         }
     }
 
-    /** Checks a principal that is only named. Users and other accounts' roles cannot be looked up. */
+    /** Checks an access entry's principal, which is not passed to EKS as a role. Users and other accounts' roles cannot be looked up. */
     public static void named(World world, ResourceId id, String field, String arn, Consumer<Finding> findings) {
         if (arn.contains(":role/") && inAccount(world, arn)) {
             Optional<Catalog.Role> role = world.catalog()

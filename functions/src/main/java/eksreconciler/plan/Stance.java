@@ -7,16 +7,18 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Whom the planner works for.
+ * The mode that the planner works in: previewing a person's request, or carrying on a run.
  *
- * @param request present while a person's request is previewed. Whatever that preview shows is thereby asked for
+ * 
+ * @param request present while a person's request is previewed. Applying it requests every step that the preview shows
+ * 
  * @param halt why nothing may start
  */
 public record Stance(Run run, Optional<Request> request, Optional<Finding> halt) {
-    /** A person's approvals, not yet bound, and the spec that theirs replaces. */
+    /** The approvals that a person offers, and the spec that theirs replaces. */
     public record Request(List<Approval> offered, Spec previous) {}
 
-    /** A force is good for one attempt, however many the plan holds. */
+    /** One force approval covers one step, even if the plan has several that could use it. */
     Stance after(Step step) {
         Optional<Request> left = request.map(asked -> new Request(
                 asked.offered().stream()

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The only place that relates one kind to another: which unfinished work a step must wait for. */
+/** The order of steps across resources: which unfinished work a step must wait for. */
 final class StepOrder {
     /** Nodes need these to become ready, and these need no nodes. */
     private static final Set<String> NETWORK = Set.of("vpc-cni", "kube-proxy", "eks-pod-identity-agent");
@@ -36,11 +36,13 @@ final class StepOrder {
     private static final Set<Action> BEFORE_UPGRADE = EnumSet.complementOf(EnumSet.of(Action.TAG, Action.CONFIGURE));
 
     /**
-     * All that is left to do on one resource.
-     *
-     * @param moving whether something is happening to it now, ours or not
-     * @param running our action that is under way
-     */
+ * All that is left to do on one resource.
+ *
+ * 
+ * @param moving whether it is being changed now, by us or by anyone else
+ * 
+ * @param running our action that is under way
+ */
     record Work(ResourceId id, Set<Action> actions, boolean moving, Optional<Action> running) {
         boolean has(Set<Action> some) {
             return !Collections.disjoint(actions, some);
@@ -59,7 +61,7 @@ final class StepOrder {
     private final World world;
     private final Map<ResourceKind, Map<ResourceId, Work>> unfinished = new EnumMap<>(ResourceKind.class);
 
-    private final Set<ResourceId> offTarget = new TreeSet<>();
+    private final Set<ResourceId> driftedCanaries = new TreeSet<>();
 
     StepOrder(World world) {
         this.world = world;
@@ -71,22 +73,22 @@ final class StepOrder {
                 .put(work.id(), work);
     }
 
-    /** Nothing waits for drift that is left, but for the groups that roll after a canary whose nodes are not as declared. */
+    /** Drift that is only reported holds up nothing, except the groups that roll after a drifted canary. */
     void leftAsDrift(Step step) {
         if (step.id().is(NODEGROUP) && NEW_NODES.contains(step.action())) {
-            offTarget.add(step.id());
+            driftedCanaries.add(step.id());
         }
     }
 
-    /** A pinned release is not rolled to on another minor than the spec's, so such a canary has tried nothing out. */
-    void offItsPin(Finding finding) {
+    /** A canary on another minor than the spec's cannot take its pinned release, so it has not tested that release. */
+    void noteCanaryOffItsRelease(Finding finding) {
         ResourceId id = finding.resource();
         if (id != null && Set.of("NODEGROUP_AHEAD", Plan.VERSION_UNREACHABLE).contains(finding.code())) {
             world.spec()
                     .nodegroup(id.name())
                     .map(NodegroupSpec::releaseVersion)
                     .filter(release -> !release.equals("latest"))
-                    .ifPresent(pinned -> offTarget.add(id));
+                    .ifPresent(pinned -> driftedCanaries.add(id));
         }
     }
 
@@ -112,7 +114,8 @@ final class StepOrder {
             return waitFor(step, NODEGROUP, pending).or(() -> waitFor(step, ADDON, pending));
         }
         boolean lastHop = step.action() == Action.AUTHENTICATE && world.live().hasAccessEntries();
-        // EKS may refuse a cluster update beside one of a group or an add-on, and a roll outlasts any back-off.
+        // EKS may refuse a cluster update while a group or an add-on is updating, and a roll lasts longer than any
+        // back-off.
         return waitFor(step, ACCESS, work -> lastHop)
                 .or(() -> waitFor(step, NODEGROUP, Work::moving))
                 .or(() -> waitFor(step, ADDON, Work::moving));
@@ -122,7 +125,7 @@ final class StepOrder {
         if (!world.live().hasAccessEntries()) {
             return Optional.of("waits for the cluster to accept access entries");
         }
-        // Only a grant that is under way goes first. One that has failed must not keep anyone's access.
+        // Access is taken away after the grants that are running. A grant that has failed must not delay that.
         return waitFor(step, ACCESS, work -> revokes(step) && work.moving() && work.has(GRANTS));
     }
 
@@ -134,7 +137,7 @@ final class StepOrder {
                 holdNewNodes(step)
                         .or(() -> holdForCanaries(step))
                         .or(() -> waitFor(step, NODEGROUP, this::midReplacement));
-            case ROLL -> holdNewNodes(step).or(() -> holdForCanaries(step)).or(this::holdForTurn);
+            case ROLL -> holdNewNodes(step).or(() -> holdForCanaries(step)).or(this::holdForParallelLimit);
             default -> Optional.empty();
         };
     }
@@ -155,20 +158,20 @@ final class StepOrder {
                         step,
                         NODEGROUP,
                         work -> first.contains(work.id().name()) && (work.moving() || work.has(NEW_NODES)))
-                .or(() -> offTarget.stream()
+                .or(() -> driftedCanaries.stream()
                         .filter(canary -> first.contains(canary.name()))
                         .findFirst()
                         .map(canary -> "waits for " + canary + ", whose nodes do not run what the spec says"));
     }
 
-    private Optional<String> holdForTurn() {
+    private Optional<String> holdForParallelLimit() {
         long rolling = of(NODEGROUP).filter(work -> work.runs(Action.ROLL)).count();
         return rolling >= world.spec().policy().rollLimit()
                 ? Optional.of("waits for a turn under policy.maxParallelRolls")
                 : Optional.empty();
     }
 
-    /** A retirement behind a roll that waits for other groups does not count, or they could wait for each other. */
+    /** A retire that is queued behind a roll which waits for other groups does not count, or the groups could deadlock. */
     private boolean midReplacement(Work work) {
         boolean queued = !work.moving()
                 && work.actions().contains(Action.ROLL)
@@ -187,7 +190,7 @@ final class StepOrder {
                                 .anyMatch(account -> work.id().name().endsWith("/" + account)));
     }
 
-    /** A group that is stuck holds an add-on back only if it would have brought the first nodes. */
+    /** A stuck group holds up an add-on only if the cluster has no other nodes to run it on. */
     private Optional<String> holdAddon(Step step) {
         if (network(step.id())
                 || !Set.of(Action.CREATE, Action.REPAIR, Action.UPDATE).contains(step.action())) {

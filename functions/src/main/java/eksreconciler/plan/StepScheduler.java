@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One pass of the planner: turns the kinds' proposals into a verdict for each resource. */
+/** Turns the steps that the kinds propose into a verdict for each resource. */
 final class StepScheduler {
     private static final Duration TIME_TO_JOIN = Duration.ofMinutes(5);
 
@@ -36,7 +36,7 @@ final class StepScheduler {
     private final Set<ResourceId> moving = new TreeSet<>();
     private final Map<ResourceId, Optional<Action>> running = new HashMap<>();
 
-    /** While {@code previewing}, an obstacle is reported and the step goes ahead, so that what lies behind it shows. */
+    /** While {@code previewing}, an obstacle is reported and the step still goes ahead, so that the plan shows the later steps too. */
     StepScheduler(World world, Proposals proposals, boolean previewing) {
         this.world = world;
         this.proposals = proposals;
@@ -45,13 +45,13 @@ final class StepScheduler {
     }
 
     Plan plan() {
-        findMovement();
-        // What a resource looks like in mid-change says little, so its findings wait until it is still.
+        findResourcesBeingChanged();
+        // A resource that is being changed can show anything, so its findings wait until the change has ended.
         proposals.findings().stream()
                 .filter(finding -> !running.containsKey(finding.resource()))
                 .forEach(findings::add);
 
-        findings.forEach(order::offItsPin);
+        findings.forEach(order::noteCanaryOffItsRelease);
         SortedMap<ResourceId, List<Step>> wanted = new TreeMap<>(StepOrder.SEQUENCE);
         running.keySet().forEach(id -> wanted.put(id, List.of()));
         findings.stream()
@@ -62,20 +62,20 @@ final class StepScheduler {
         proposals
                 .steps()
                 .forEach((id, steps) ->
-                        wanted.put(id, steps.stream().filter(this::pursued).toList()));
+                        wanted.put(id, steps.stream().filter(this::isWork).toList()));
         wanted.forEach(
-                (id, steps) -> note(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
+                (id, steps) -> recordUnfinishedWork(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
         wanted.entrySet()
                 .removeIf(each ->
                         running.containsKey(each.getKey()) || each.getValue().isEmpty());
-        // Access is taken away last, so that each such step knows which grants start beside it.
+        // Steps that take access away are decided last, so that they know which grants are starting.
         wanted.values().stream()
                 .sorted(Comparator.comparing(steps -> StepOrder.revokes(steps.get(0))))
                 .forEach(this::decideNext);
 
         Map<ResourceId, Optional<ResourceRecord>> upkeep = new TreeMap<>();
         if (!previewing) {
-            world.records().forEach((id, record) -> upkeep.put(id, proposals.tidied(record)));
+            world.records().forEach((id, record) -> upkeep.put(id, proposals.updatedRecord(record)));
             upkeep.entrySet().removeIf(entry -> entry.getValue().equals(Optional.of(world.record(entry.getKey()))));
         }
         Plan plan = new Plan(decisions, moving, List.copyOf(findings), upkeep);
@@ -92,7 +92,7 @@ final class StepScheduler {
         Step next = steps.get(0);
         Verdict verdict = decide(next, verdict(next));
         if (verdict instanceof Verdict.Ready) {
-            note(next.id(), steps, true, Optional.of(next.action()));
+            recordUnfinishedWork(next.id(), steps, true, Optional.of(next.action()));
         } else if ((next.id().is(ResourceKind.ACCESS) || next.id().is(ResourceKind.PODIDENTITY))
                 && (verdict instanceof Verdict.Blocked || verdict instanceof Verdict.Later)) {
             // A failed step must not keep access that another step on the same resource may take away.
@@ -100,7 +100,7 @@ final class StepScheduler {
                     .filter(step -> step.action() != next.action()
                             && (step.action() == Action.UPDATE || StepOrder.revokes(step) || changesScope(step)))
                     .toList();
-            if (!others.isEmpty() && !proposals.inError(next.id())) {
+            if (!others.isEmpty() && !proposals.hasError(next.id())) {
                 decideNext(others);
             }
         }
@@ -110,7 +110,7 @@ final class StepScheduler {
         return step.action() == Action.ASSOCIATE && step.changes().stream().anyMatch(change -> change.from() != null);
     }
 
-    private void findMovement() {
+    private void findResourcesBeingChanged() {
         Set<ResourceId> declared = world.spec().declared();
         for (Live live : world.live().resources().values()) {
             if (live.busy() && (world.owns(live) || declared.contains(live.id()))) {
@@ -131,24 +131,24 @@ final class StepScheduler {
         }
     }
 
-    /** Drift that is left is no work: the resource's other steps go on, and nothing waits for it. */
-    private boolean pursued(Step step) {
-        Optional<Finding> objection = Restraint.objection(step, world);
-        if (objection.isPresent() && !running.containsKey(step.id())) {
-            decide(step, new Verdict.Left(objection.get()));
+    /** Whether the step is work to do, and not drift that is only reported. The resource's other steps go on either way. */
+    private boolean isWork(Step step) {
+        Optional<Finding> whyLeftAsDrift = Restraint.whyLeftAsDrift(step, world);
+        if (whyLeftAsDrift.isPresent() && !running.containsKey(step.id())) {
+            decide(step, new Verdict.Left(whyLeftAsDrift.get()));
             order.leftAsDrift(step);
         }
-        return objection.isEmpty();
+        return whyLeftAsDrift.isEmpty();
     }
 
-    private void note(ResourceId id, List<Step> steps, boolean inMotion, Optional<Action> action) {
-        Set<Action> actions = !previewing && !inMotion && proposals.inError(id)
+    private void recordUnfinishedWork(ResourceId id, List<Step> steps, boolean changing, Optional<Action> action) {
+        Set<Action> actions = !previewing && !changing && proposals.hasError(id)
                 ? EnumSet.allOf(Action.class)
                 : EnumSet.noneOf(Action.class);
         steps.forEach(step -> actions.add(step.action()));
         action.ifPresent(actions::add);
-        if (inMotion || !actions.isEmpty()) {
-            order.put(new StepOrder.Work(id, actions, inMotion, action));
+        if (changing || !actions.isEmpty()) {
+            order.put(new StepOrder.Work(id, actions, changing, action));
         }
     }
 
@@ -159,10 +159,10 @@ final class StepScheduler {
     }
 
     private Verdict verdict(Step step) {
-        RetryPolicy.standingFailure(step, world).ifPresent(findings::add);
+        RetryPolicy.unresolvedFailure(step, world).ifPresent(findings::add);
         return RetryPolicy.verdict(step, world)
                 .or(() -> obstacle(
-                        proposals.inError(step.id()) ? Optional.of(new Verdict.Blocked(List.of())) : Optional.empty()))
+                        proposals.hasError(step.id()) ? Optional.of(new Verdict.Blocked(List.of())) : Optional.empty()))
                 .or(() -> obstacle(
                         step.need().filter(need -> !world.approved(need)).map(this::unapproved)))
                 .or(() -> obstacle(world.stance().halt().map(Verdict.Parked::new)))
@@ -231,7 +231,7 @@ final class StepScheduler {
         return errors.isEmpty() ? Optional.empty() : Optional.of(new Verdict.Blocked(errors));
     }
 
-    /** Nothing is moving, so what holds this step will not pass by itself. */
+    /** Nothing is running, so whatever this step waits for will not end by itself. */
     private Finding stuck(Plan.Decision decision) {
         Step step = decision.step();
         String message = "The " + step.action() + " cannot start: it "

@@ -5,24 +5,24 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What becomes of a resource's next step for now. */
+/** Whether a resource's next step may start now, and if not, why. */
 public sealed interface Verdict {
     /** It may start. */
     record Ready() implements Verdict {}
 
-    /** Something that is under way, or another step, comes first. */
+    /** It waits for a running operation, or for another step of this run. */
     record Held(String reason) implements Verdict {}
 
-    /** This run will try again. */
+    /** It waits until a set time in this run, as for a retry. */
     record Later(Instant at, String reason) implements Verdict {}
 
-    /** It waits for something that this run will not bring: a window, a resume, or a retire approval. */
+    /** It waits for something outside this run: the roll window, a resume, or a retire approval. */
     record Parked(Finding finding) implements Verdict {}
 
-    /** It is drift that is reported and left. */
+    /** It would undo drift that may not be repaired, so the drift is only reported. */
     record Left(Finding finding) implements Verdict {}
 
-    /** It needs a person. */
+    /** It cannot start until a person approves it or removes the cause of a failure. */
     record Blocked(List<Finding> findings) implements Verdict {}
 
     default List<Finding> findings() {

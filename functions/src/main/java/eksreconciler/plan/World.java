@@ -16,10 +16,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * All that the planner may know.
+ * The planner's whole input: the spec, a read of EKS, the stored records and the time.
  *
- * @param records by physical name
- * @param assumed the steps that a preview has taken for done
+ * 
+ * @param records by the resource's name in EKS
+ * 
+ * @param assumed the steps that a preview assumes to be done
  */
 public record World(
         Generation generation,
@@ -71,14 +73,14 @@ public record World(
         return live.all(kind).stream().filter(this::owns).toList();
     }
 
-    /** Whether the reading of a resource can be relied on: nothing is changing it, and it is not from before our last call. */
+    /** Whether the read of a resource can be relied on: nothing is changing it, and it is not from before our last write. */
     @Internal
     public boolean settled(ResourceId target) {
-        return record(target).operation() == null && steady(target);
+        return record(target).operation() == null && readIsReliable(target);
     }
 
-    /** The same, but for an open operation of ours that does not show in EKS. */
-    boolean steady(ResourceId target) {
+    /** The same, but ignoring an open operation of ours that does not show in EKS. */
+    boolean readIsReliable(ResourceId target) {
         return live.find(target).filter(Live::busy).isEmpty() && !StaleReads.distrusted(record(target), this);
     }
 
@@ -106,7 +108,7 @@ public record World(
                         .isPresent();
     }
 
-    /** As it is if each call in doubt has landed, and each reading that denies our last call is stale. */
+    /** The world as it is if every call whose outcome is unknown has arrived, and every read that contradicts our last write is stale. */
     public World withUnseenCalls() {
         Map<ResourceId, ResourceRecord> landed = new TreeMap<>(records);
         Map<ResourceId, Optional<Live>> later = new TreeMap<>();

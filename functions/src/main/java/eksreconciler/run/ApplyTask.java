@@ -13,9 +13,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-/** The Apply states: sends one stored intent and records the answer. It never waits, and never decides. */
+/** The Apply states: sends one stored call and records the answer. It never waits, and never decides. */
 public final class ApplyTask {
-    /** Longer than the function's time-out in template.yaml, after which nothing that it sent is still on its way. */
+    /** Longer than the function's time-out in template.yaml. After it, nothing that the function sent can still arrive. */
     public static final Duration SEND_DEADLINE = Duration.ofSeconds(40);
 
     private final Ports ports;

@@ -3,10 +3,10 @@ package eksreconciler.run;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
-/** Why a cluster is looked at. Of several reasons, the one declared last stands for all. */
+/** Why the trigger reads a cluster. If there are several causes, the one declared last wins. */
 public enum Cause {
     EVENT,
-    /** A second look, a little after an event or an execution's end. */
+    /** A second read, a little after an event or the end of an execution. */
     RECHECK,
     SWEEP;
 

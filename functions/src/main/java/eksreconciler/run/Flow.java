@@ -40,7 +40,7 @@ public record Flow(
         FAIL
     }
 
-    /** The key of one intent. {@code kind} picks the Apply state, so that the console shows what is being changed. */
+    /** The key of one stored call. {@code kind} picks the Apply state, so that the console shows what is being changed. */
     public record Send(String cluster, ResourceKind kind, ResourceId resource, Action action, String token) {}
 
     static Flow to(Next next, String cluster, String summary, int events) {
@@ -51,7 +51,7 @@ public record Flow(
         return result.outcome().bad() ? end(Next.FAIL, result, result.text()) : answer(result);
     }
 
-    /** Succeeds whatever the outcome: a question about a failed cluster has still been answered. */
+    /** Ends in the Succeed state whatever the outcome: a status request has been answered even if the cluster has failed. */
     static Flow answer(Result result) {
         return result.outcome() == Outcome.REJECTED ? end(result) : end(Next.SUCCEED, result, null);
     }

@@ -62,7 +62,7 @@ public final class PlanTask {
                 .iterate(Optional.ofNullable(flow.wokeAt()), Optional.ofNullable(flow.planAt()));
         return next instanceof Next.Finish finish
                 ? report(ledger, finish.result(), events)
-                : carryOn(ledger, (Next.Continue) next, events);
+                : sendOrWait(ledger, (Next.Continue) next, events);
     }
 
     private static Flow report(Ledger ledger, Result result, int events) {
@@ -73,7 +73,7 @@ public final class PlanTask {
                 : report;
     }
 
-    private static Flow carryOn(Ledger ledger, Next.Continue next, int events) {
+    private static Flow sendOrWait(Ledger ledger, Next.Continue next, int events) {
         List<Flow.Send> sends = new ArrayList<>();
         List<String> open = new ArrayList<>();
         for (ResourceRecord record : ledger.records().values()) {

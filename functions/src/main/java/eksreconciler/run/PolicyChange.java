@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An edit to the policy takes no step, yet changes what may happen with nobody watching. */
+/** Warns of an edit to the policy. It adds no step to the plan, but it changes what may happen unattended. */
 public final class PolicyChange {
     public static final String CODE = PreviewResult.POLICY_CHANGED;
 

@@ -21,11 +21,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Everything that the use cases touch outside themselves.
+ * Every client and service that the engine uses.
  *
- * @param catalogs gives a catalog that has remembered nothing yet
+ * 
+ * @param catalogs gives a new, empty cache of lookups each time
+ * 
  * @param tokens gives a new random text of 33 to 126 characters each time
- * @param readers runs reads side by side, and bounds how many
+ * 
+ * @param readers runs reads in parallel, and bounds how many
  */
 public record Ports(
         Planner planner,
@@ -54,7 +57,7 @@ public record Ports(
         return open(cluster).load();
     }
 
-    /** Applies {@code read} to every item, side by side, and keeps their order. */
+    /** Applies {@code read} to every item in parallel, and keeps their order. */
     public <T, R> List<R> readAll(Collection<T> items, Function<T, R> read) {
         return Target.readAll(readers, items, read);
     }

@@ -1,7 +1,7 @@
 package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.NOW;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.eks.model.Taint;
 
 /** A step as it is stored, and as a later run recognises it. */
 class IntentTest {
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @Test
     void aStoredRequestComesBackWholeButForItsToken() {

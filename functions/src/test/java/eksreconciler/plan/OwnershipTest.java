@@ -2,8 +2,8 @@ package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.NOW;
 import static eksreconciler.plan.Situation.codes;
-import static eksreconciler.plan.Sketch.GROUP;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.GROUP;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.live.Catalog;
@@ -24,7 +24,7 @@ import software.amazon.awssdk.services.eks.model.UntagResourceRequest;
 
 /** What is ours, and what may be done to it. */
 class OwnershipTest {
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -39,7 +39,7 @@ class OwnershipTest {
         if (record.equals("arn")) {
             eks.ours("nodegroup/a", "ACTIVE");
         }
-        Live group = eks.stranger(
+        Live group = eks.unowned(
                 "nodegroup/a", "ACTIVE " + Field.OWNER + "=" + (tag.equals("us") ? eks.installation.name() : tag));
         if (Set.of("create", "tag").contains(record)) {
             eks.records.put(GROUP, eks.record().with(eks.operation(step(record + " nodegroup/a"))));
@@ -67,7 +67,7 @@ class OwnershipTest {
             String status, boolean failed, String verb, Action action, Approval.Verb needs) {
         eks.ours("nodegroup/a", status);
         eks.ours("nodegroup/declared-0a0a0a", "ACTIVE");
-        eks.stranger("nodegroup/foreign", "ACTIVE");
+        eks.unowned("nodegroup/foreign", "ACTIVE");
         if (failed) {
             eks.tried(
                     Attempts.NONE.failed(new Setback(Action.CREATE, List.of(), "", NOW, "", 1, null, 0, false), false));
@@ -85,7 +85,7 @@ class OwnershipTest {
         assertThat(((UntagResourceRequest) dropped("release").get(0).request()).tagKeys())
                 .containsExactly(Field.OWNER_TAG_KEY);
 
-        eks.stranger("nodegroup/a", "ACTIVE " + Field.OWNER + "=theirs");
+        eks.unowned("nodegroup/a", "ACTIVE " + Field.OWNER + "=theirs");
         assertThat(dropped("release").get(0).changes()).extracting(Change::to).containsExactly("theirs");
     }
 
@@ -113,7 +113,7 @@ class OwnershipTest {
     @ParameterizedTest
     @CsvSource({"49, false", "50, true"})
     void theOwnerTagMustFitAmongFifty(int tags, boolean rejected) {
-        IntStream.range(0, tags).forEach(n -> eks.stranger("nodegroup/a", "ACTIVE tags.t" + n + "=x"));
+        IntStream.range(0, tags).forEach(n -> eks.unowned("nodegroup/a", "ACTIVE tags.t" + n + "=x"));
         eks.proposed.add(Ownership.adopt(eks.world(), eks.live.get(GROUP)));
 
         assertThat(eks.previewed("adopt:*").rejected()).isEqualTo(rejected);
@@ -184,7 +184,7 @@ class OwnershipTest {
     @CsvSource({"absent, true", "installed, false", "declared, false"})
     void aRoleForPodsMayBeNewAndWantsTheAgent(String agent, boolean warned) {
         eks.yaml = agent.equals("declared") ? "addons: [{name: eks-pod-identity-agent}]" : "";
-        eks.stranger(agent.equals("installed") ? "addon/eks-pod-identity-agent" : "addon/coredns", "ACTIVE");
+        eks.unowned(agent.equals("installed") ? "addon/eks-pod-identity-agent" : "addon/coredns", "ACTIVE");
         RoleCheck.forPods(eks.world(), GROUP, "f", Situation.NODE_ROLE + "-new", eks.found::add);
 
         assertThat(codes(eks.found)).startsWith("WARNING ROLE_NOT_FOUND f");

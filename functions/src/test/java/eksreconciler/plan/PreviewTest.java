@@ -1,9 +1,9 @@
 package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.NOW;
-import static eksreconciler.plan.Sketch.GROUP;
-import static eksreconciler.plan.Sketch.shown;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.GROUP;
+import static eksreconciler.plan.ScriptedSituation.shown;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.spec.Approval;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PreviewTest {
     private static final Need SHRINK = new Need(Approval.Verb.SHRINK, GROUP, "arn", "Why.");
 
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -46,7 +46,7 @@ class PreviewTest {
             eks.records.put(GROUP, eks.record().with(sent ? open.started(new Operation.Start(NOW, null, null)) : open));
         }
         eks.live.values().removeIf(live -> live.is("gone"));
-        World world = Forecast.atRest(eks.world());
+        World world = Forecast.afterRunningOperations(eks.world());
 
         assertThat(world.live()
                         .find(GROUP)

@@ -36,7 +36,7 @@ final class RandomSituation extends Situation {
         // Random's first outputs are alike for neighbouring seeds.
         random = new Random(new SplittableRandom(seed).nextLong());
         fillCatalog();
-        stranger(
+        unowned(
                 "cluster/prod",
                 usually("ACTIVE", "UPDATING", "FAILED", "DELETING", "NAPPING") + " version="
                         + usually("1.32", "1.29", "1.33", "1.40") + " authenticationMode="
@@ -96,7 +96,7 @@ final class RandomSituation extends Situation {
         String name = one(NAMES);
         live.remove(ResourceId.parse(name));
         if (random.nextBoolean()) {
-            stranger(name, describe(name));
+            unowned(name, describe(name));
         }
     }
 
@@ -136,7 +136,7 @@ final class RandomSituation extends Situation {
             return;
         }
         if (random.nextInt(4) == 0) {
-            stranger(name, describe(name) + some(" " + Field.OWNER + "=" + one("us", "them")));
+            unowned(name, describe(name) + some(" " + Field.OWNER + "=" + one("us", "them")));
             return;
         }
         Live resource = ours(name, describe(name), "labels.tier", "tags.team", Field.POLICIES + ADMIN);

@@ -1,9 +1,9 @@
 package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.NOW;
-import static eksreconciler.plan.Sketch.GROUP;
-import static eksreconciler.plan.Sketch.shown;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.GROUP;
+import static eksreconciler.plan.ScriptedSituation.shown;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.live.Live;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RestraintTest {
     private static final Problem EVICTION = new Problem("PodEvictionFailure", "Stuck.", List.of("ip-1"));
 
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -47,7 +47,7 @@ class RestraintTest {
     void onlyHarmlessDriftIsRepairedUnasked(String text, String seen, String drift, String verdict) {
         eks.yaml = drift.equals("report") ? "policy: {drift: report}" : "";
         eks.ours("nodegroup/a", "ACTIVE");
-        Optional.ofNullable(seen).map(Sketch::step).ifPresent(eks::request);
+        Optional.ofNullable(seen).map(ScriptedSituation::step).ifPresent(eks::request);
         eks.proposed.add(step(text));
 
         assertThat(shown(eks.plan())).isEqualTo(verdict);

@@ -30,7 +30,7 @@ public class Situation {
     public static final String SUBNET = "subnet-0a1b2c3d";
     private static final Planner PLANNER = Wiring.planner();
 
-    public final Offers offers = new Offers();
+    public final FakeCatalog offers = new FakeCatalog();
     public final SortedMap<ResourceId, Live> live = new TreeMap<>();
     public final Map<ResourceId, ResourceRecord> records = new TreeMap<>();
     public Installation installation = new Installation("us", List.of("*"), List.of("*"));
@@ -39,7 +39,7 @@ public class Situation {
     public Situation() {
         offers.subnets.put(SUBNET, new Catalog.Subnet(SUBNET, "vpc-1", 100, false));
         offers.roles.put(NODE_ROLE, new Catalog.Role(NODE_ROLE, "ec2.amazonaws.com"));
-        stranger(
+        unowned(
                 "cluster/prod",
                 "ACTIVE version=1.32 authenticationMode=API_AND_CONFIG_MAP vpcId=vpc-1 subnets=" + SUBNET);
     }
@@ -48,7 +48,7 @@ public class Situation {
      * Puts a resource into EKS, newer than those before it. {@code text} is a status and then {@code field=value} words;
      * the word {@code issue=CODE} is a health issue. For a resource that is there already, these change what it has.
      */
-    public Live stranger(String name, String text) {
+    public Live unowned(String name, String text) {
         ResourceId id = ResourceId.parse(name);
         Optional<Live> old = Optional.ofNullable(live.get(id));
         Fields.Builder fields = old.map(Live::fields).orElse(Fields.NONE).toBuilder();
@@ -77,7 +77,7 @@ public class Situation {
 
     /** The same, for one that we own. {@code keys} are the labels, taints, tags and policies that we set on it. */
     public Live ours(String name, String text, String... keys) {
-        Live resource = stranger(name, text + " " + Field.OWNER + "=" + installation.name());
+        Live resource = unowned(name, text + " " + Field.OWNER + "=" + installation.name());
         ResourceId declaredAs = ResourceId.parse(name.replaceFirst("-[0-9a-f]{6}$", ""));
         records.put(
                 resource.id(),

@@ -1,8 +1,8 @@
 package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.verdicts;
-import static eksreconciler.plan.Sketch.shown;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.shown;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.spec.ResourceId;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StepOrderTest {
     private static final String ROLE = "access/" + Situation.NODE_ROLE;
 
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -88,7 +88,7 @@ class StepOrderTest {
             CREATE_FAILED   | 1         | true
             """)
     void aStuckCreateHoldsAnAddonOnlyIfItWouldBringTheFirstNodes(String status, int nodes, boolean waits) {
-        eks.stranger("nodegroup/a", status + " scalingConfig.desiredSize=" + nodes);
+        eks.unowned("nodegroup/a", status + " scalingConfig.desiredSize=" + nodes);
 
         assertThat(hold("create addon/coredns", "nodegroup/b", "CREATE"))
                 .isEqualTo(waits ? "waits for nodegroup/b" : "");
@@ -106,7 +106,7 @@ class StepOrderTest {
 
     @Test
     void entriesWaitForTheModeThatAllowsThemAndNotTheOtherWayRound() {
-        eks.stranger("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP");
+        eks.unowned("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP");
 
         assertThat(hold("create access/a", "cluster/prod", "AUTHENTICATE")).contains("accept access entries");
         assertThat(hold("authenticate cluster/prod", "access/a", "CREATE")).isEmpty();
@@ -140,12 +140,12 @@ class StepOrderTest {
         assertThat(verdicts(eks.plan())).containsExactly("upgrade cluster/prod: Held", "roll nodegroup/a: Ready");
 
         eks.proposed.clear();
-        eks.records.put(Sketch.GROUP, eks.record().with(eks.operation(step("create nodegroup/a"))));
+        eks.records.put(ScriptedSituation.GROUP, eks.record().with(eks.operation(step("create nodegroup/a"))));
         eks.ask(step("create addon/coredns"));
         assertThat(verdicts(eks.plan())).containsExactly("create addon/coredns: Held");
     }
 
-    /** The work is the other resource's actions. "running" means that the first is under way; "busy", a stranger's. */
+    /** The work is the other resource's actions. "running" means that the first is under way; "busy", someone else's. */
     private String hold(String text, String other, String work) {
         List<Action> actions = Stream.of(work.split(" "))
                 .filter(word -> word.matches("[A-Z]+"))

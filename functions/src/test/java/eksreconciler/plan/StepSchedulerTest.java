@@ -2,9 +2,9 @@ package eksreconciler.plan;
 
 import static eksreconciler.plan.Situation.NOW;
 import static eksreconciler.plan.Situation.codes;
-import static eksreconciler.plan.Sketch.GROUP;
-import static eksreconciler.plan.Sketch.shown;
-import static eksreconciler.plan.Sketch.step;
+import static eksreconciler.plan.ScriptedSituation.GROUP;
+import static eksreconciler.plan.ScriptedSituation.shown;
+import static eksreconciler.plan.ScriptedSituation.step;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.live.Field;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StepSchedulerTest {
     private static final Finding ERROR = Finding.error("BAD", GROUP, "Bad.", "Fix.");
 
-    private final Sketch eks = new Sketch();
+    private final ScriptedSituation eks = new ScriptedSituation();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -110,7 +110,7 @@ class StepSchedulerTest {
     @ParameterizedTest
     @CsvSource({"owned, Held", "declared, Held", "called, Held", "foreign, Ready"})
     void onlyMovementOfOurOwnResourcesIsWaitedFor(String group, String verdict) {
-        eks.stranger("nodegroup/a", group.equals("called") ? "ACTIVE" : "UPDATING");
+        eks.unowned("nodegroup/a", group.equals("called") ? "ACTIVE" : "UPDATING");
         switch (group) {
             case "owned" -> eks.ours("nodegroup/a", "UPDATING");
             case "declared" -> eks.yaml = "nodegroups: [{name: a}]";
@@ -160,7 +160,7 @@ class StepSchedulerTest {
                                 NOW.minusSeconds(ago),
                                 confirmed.endsWith("namesake") ? "other" : arn,
                                 confirmed.startsWith("deleted"),
-                                List.of(Sketch.change("t=1>2")))));
+                                List.of(ScriptedSituation.change("t=1>2")))));
         eks.ask(step("tag nodegroup/a"));
 
         assertThat(shown(eks.plan())).isEqualTo(believed ? "Ready" : "");
@@ -203,7 +203,7 @@ class StepSchedulerTest {
         assertThat(tidied.keys()).containsExactly("tags.kept", "tags.same");
         assertThat(tidied.attempts().setbacks()).containsOnlyKeys(Action.TAG);
         assertThat(tidied.memo()).containsOnlyKeys("preserve");
-        eks.stranger("nodegroup/a", "UPDATING");
+        eks.unowned("nodegroup/a", "UPDATING");
         assertThat(planner.next(eks.world()).upkeep()).isEmpty();
     }
 }

@@ -36,18 +36,18 @@ public final class Bench {
         }
     }
 
-    private final Lazy<Bed> bed;
+    private final Lazy<BenchStack> bed;
     private final Lazy<Latency> latency;
     private final Lazy<ThirtyGroups> thirty;
 
-    Bench(Supplier<Bed> start) {
+    Bench(Supplier<BenchStack> start) {
         bed = new Lazy<>(start);
         latency = new Lazy<>(() -> new Latency(bed.getValue()));
         thirty = new Lazy<>(() -> new ThirtyGroups(bed.getValue()));
     }
 
     public static void main(String[] arguments) {
-        System.exit(new Bench(Bed::start).run(List.of(arguments)));
+        System.exit(new Bench(BenchStack::start).run(List.of(arguments)));
     }
 
     /** A missed goal is a result. Only a part that could not be measured is a failure, and the others still run. */
@@ -69,12 +69,12 @@ public final class Bench {
         for (Part part : Part.values()) {
             if (words.isEmpty() || words.contains(part.word())) {
                 System.err.println(
-                        "At " + Figures.time(Duration.between(start, Instant.now())) + ": starting " + part.word());
+                        "At " + ResultTable.time(Duration.between(start, Instant.now())) + ": starting " + part.word());
                 attempt(part, failed, () -> measure(part, unfinished));
             }
         }
         unfinished.forEach((part, figures) -> attempt(part, failed, figures));
-        System.err.println("At " + Figures.time(Duration.between(start, Instant.now())) + ": done");
+        System.err.println("At " + ResultTable.time(Duration.between(start, Instant.now())) + ": done");
         return failed.isEmpty() ? 0 : 1;
     }
 
@@ -100,8 +100,8 @@ public final class Bench {
             }
             case CASES -> FoundingCases.play(bed.getValue());
             case LONG -> LongRuns.measure();
-            case SIZE -> Growth.cluster();
-            case SWEEP -> Growth.fleet();
+            case SIZE -> ScalingBenchmarks.cluster();
+            case SWEEP -> ScalingBenchmarks.fleet();
         };
     }
 

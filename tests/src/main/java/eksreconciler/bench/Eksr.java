@@ -4,9 +4,9 @@ import eksreconciler.spec.Json;
 import java.util.stream.Stream;
 
 /** The CLI, started through its launcher as a user starts it. */
-record Eksr(Site site) implements Tool {
+record Eksr(BenchCluster site) implements Tool {
     @Override
-    public Command apply(Wanted wanted, String... approvals) {
+    public Command apply(DesiredCluster wanted, String... approvals) {
         return run(
                 wanted,
                 "apply",
@@ -14,7 +14,7 @@ record Eksr(Site site) implements Tool {
     }
 
     @Override
-    public Command plan(Wanted wanted) {
+    public Command plan(DesiredCluster wanted) {
         return run(wanted, "plan", Stream.empty());
     }
 
@@ -25,14 +25,14 @@ record Eksr(Site site) implements Tool {
     }
 
     @Override
-    public Command.Exit recover(Wanted wanted, String addon) {
+    public Command.Exit recover(DesiredCluster wanted, String addon) {
         return apply(wanted, "adopt:addon/" + addon).await();
     }
 
-    private Command run(Wanted wanted, String command, Stream<String> options) {
+    private Command run(DesiredCluster wanted, String command, Stream<String> options) {
         Disk.write(site.folder().resolve("spec.json"), Json.write(wanted.spec(site.cluster())));
         return new Command(
-                Stream.concat(Stream.of(Bed.LAUNCHER, command, "-f", "spec.json"), options)
+                Stream.concat(Stream.of(BenchStack.LAUNCHER, command, "-f", "spec.json"), options)
                         .toList(),
                 site.bed().environment,
                 site.folder());

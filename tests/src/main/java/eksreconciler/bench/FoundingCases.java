@@ -1,7 +1,7 @@
 package eksreconciler.bench;
 
-import eksreconciler.bench.Trial.Ending;
-import eksreconciler.bench.Wanted.Group;
+import eksreconciler.bench.CaseRun.Ending;
+import eksreconciler.bench.DesiredCluster.Group;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Control;
@@ -27,14 +27,14 @@ final class FoundingCases {
     private static final int AT_ONCE = 4;
     private static final Group WORKERS = Group.named("workers");
 
-    private record Case(String title, Function<Trial, Ending> story, AuthenticationMode mode, boolean replacesGroups) {
-        Case(String title, Function<Trial, Ending> story) {
+    private record Case(String title, Function<CaseRun, Ending> story, AuthenticationMode mode, boolean replacesGroups) {
+        Case(String title, Function<CaseRun, Ending> story) {
             this(title, story, AuthenticationMode.API_AND_CONFIG_MAP, false);
         }
 
         /** Each of the peer's commands costs many seconds, and its settings change only how it replaces a group. */
-        Stream<Contender> contenders() {
-            return Stream.of(Contender.values()).filter(each -> replacesGroups || each != Contender.TOFU_DEFAULTS);
+        Stream<ToolConfiguration> contenders() {
+            return Stream.of(ToolConfiguration.values()).filter(each -> replacesGroups || each != ToolConfiguration.TOFU_DEFAULTS);
         }
     }
 
@@ -55,14 +55,14 @@ final class FoundingCases {
 
     private FoundingCases() {}
 
-    static Figures play(Bed bed) {
+    static ResultTable play(BenchStack bed) {
         ExecutorService players = Executors.newFixedThreadPool(AT_ONCE);
         List<CompletableFuture<Object[]>> rows = CASES.stream()
                 .flatMap(each -> each.contenders()
                         .map(contender -> CompletableFuture.supplyAsync(() -> row(bed, each, contender), players)))
                 .toList();
         players.shutdown();
-        Figures figures = new Figures(
+        ResultTable figures = new ResultTable(
                 "The founding cases",
                 "Case",
                 "Tool",
@@ -77,34 +77,34 @@ final class FoundingCases {
         return figures;
     }
 
-    private static Object[] row(Bed bed, Case played, Contender contender) {
-        Trial trial = new Trial(contender.at(Site.create(bed, "case", played.mode(), played.replacesGroups())));
-        boolean ours = contender == Contender.EKSR;
+    private static Object[] row(BenchStack bed, Case played, ToolConfiguration contender) {
+        CaseRun trial = new CaseRun(contender.at(BenchCluster.create(bed, "case", played.mode(), played.replacesGroups())));
+        boolean ours = contender == ToolConfiguration.EKSR;
         return Stream.concat(
                         Stream.of(ours ? played.title() : "", contender),
                         trial.cells(played.story().apply(trial), ours).stream())
                 .toArray();
     }
 
-    private static Ending blockedRoll(Trial trial) {
-        Site site = trial.site;
+    private static Ending blockedRoll(CaseRun trial) {
+        BenchCluster site = trial.site;
         String template = site.template(null);
-        trial.given(Wanted.of(WORKERS.from(template, 1)));
+        trial.given(DesiredCluster.of(WORKERS.from(template, 1)));
         site.bed().simulator.blockRolls(site.cluster(), "workers");
-        trial.apply(Wanted.of(WORKERS.from(template, 2)));
+        trial.apply(DesiredCluster.of(WORKERS.from(template, 2)));
         site.bed().simulator.unblockRolls(site.cluster(), "workers");
-        trial.apply(Wanted.of(WORKERS.from(template, 2)));
+        trial.apply(DesiredCluster.of(WORKERS.from(template, 2)));
         return new Ending(rolled(site, "workers"), "the roll is lost", 1);
     }
 
-    private static Ending badSuccessor(Trial trial) {
-        Site site = trial.site;
-        Wanted good = Wanted.of(WORKERS.from(site.template("ami-0000000000000600d"), 1));
+    private static Ending badSuccessor(CaseRun trial) {
+        BenchCluster site = trial.site;
+        DesiredCluster good = DesiredCluster.of(WORKERS.from(site.template("ami-0000000000000600d"), 1));
         site.bed().simulator.breakImage("ami-00000000000000bad");
         trial.given(good);
         Nodegroup old = site.groups().get(0);
         trial.apply(
-                Wanted.of(WORKERS.from(site.template("ami-00000000000000bad"), 1)),
+                DesiredCluster.of(WORKERS.from(site.template("ami-00000000000000bad"), 1)),
                 "replace:nodegroup/workers",
                 "retire:nodegroup/workers");
         trial.apply(good);
@@ -125,15 +125,15 @@ final class FoundingCases {
                 0);
     }
 
-    private static Ending slowAddon(Trial trial, Consumer<Command> interruption) {
-        Site site = trial.site;
+    private static Ending slowAddon(CaseRun trial, Consumer<Command> interruption) {
+        BenchCluster site = trial.site;
         Control simulator = site.bed().simulator;
-        Wanted wanted = Wanted.of(WORKERS).withAddons(List.of("coredns"));
+        DesiredCluster wanted = DesiredCluster.of(WORKERS).withAddons(List.of("coredns"));
         Supplier<Addon> coredns = () -> site.bed()
                 .eks
                 .describeAddon(request -> request.clusterName(site.cluster()).addonName("coredns"))
                 .addon();
-        trial.given(Wanted.of(WORKERS));
+        trial.given(DesiredCluster.of(WORKERS));
         simulator.setDurationOf(Activity.ADDON_CREATE, site.cluster(), "coredns", Duration.ofSeconds(15));
         Command first = trial.tool.apply(wanted);
         Command.until(
@@ -157,8 +157,8 @@ final class FoundingCases {
         return new Ending(coredns.get().addonArn().equals(original), "the add-on was deleted and made again", 0);
     }
 
-    static Wanted dataGroups(String template, int version, int neo4jSize, Group... more) {
-        return Wanted.of(Stream.concat(
+    static DesiredCluster dataGroups(String template, int version, int neo4jSize, Group... more) {
+        return DesiredCluster.of(Stream.concat(
                         Stream.of(
                                         Group.named("kafka").sized(23, 30),
                                         Group.named("neo4j").sized(neo4jSize, 6),
@@ -168,7 +168,7 @@ final class FoundingCases {
                 .toArray(Group[]::new));
     }
 
-    static Group madeByHand(Site site) {
+    static Group madeByHand(BenchCluster site) {
         Group system = Group.named("system");
         site.bed().simulator.setDurationOf(Activity.NODEGROUP_CREATE, site.cluster(), system.name(), Duration.ZERO);
         site.bed()
@@ -183,7 +183,7 @@ final class FoundingCases {
         return system;
     }
 
-    private static Ending lateErrors(Trial trial) {
+    private static Ending lateErrors(CaseRun trial) {
         String template = trial.site.template(null);
         Group system = madeByHand(trial.site);
         trial.given(dataGroups(template, 1, 3));
@@ -195,9 +195,9 @@ final class FoundingCases {
                 0);
     }
 
-    private static Ending rolePolicy(Trial trial) {
-        Bed bed = trial.site.bed();
-        trial.given(Wanted.of(WORKERS));
+    private static Ending rolePolicy(CaseRun trial) {
+        BenchStack bed = trial.site.bed();
+        trial.given(DesiredCluster.of(WORKERS));
         String old = trial.site.group("workers").nodegroupArn();
         String policy =
                 "{\"Version\": \"2012-10-17\", \"Statement\": [{\"Effect\": \"Allow\", \"Action\": \"s3:GetObject\","
@@ -208,31 +208,31 @@ final class FoundingCases {
                 .policy()
                 .arn();
         iam.attachRolePolicy(request -> request.roleName("nodes").policyArn(arn));
-        trial.apply(Wanted.of(WORKERS));
+        trial.apply(DesiredCluster.of(WORKERS));
         return new Ending(trial.site.group("workers").nodegroupArn().equals(old), "the group was replaced", 0);
     }
 
-    private static Ending badLabels(Trial trial) {
+    private static Ending badLabels(CaseRun trial) {
         Stream.of("kubernetes.io/test", "node-role.kubernetes.io/test", "example.com/test")
-                .forEach(key -> trial.apply(Wanted.of(WORKERS.labelled(key))));
+                .forEach(key -> trial.apply(DesiredCluster.of(WORKERS.labelled(key))));
         return new Ending(
                 active(trial.site) && trial.site.group("workers").labels().containsKey("example.com/test"),
                 "no working group",
                 0);
     }
 
-    private static Ending failedCreate(Trial trial) {
+    private static Ending failedCreate(CaseRun trial) {
         trial.site.bed().simulator.failNodegroupCreates(trial.site.cluster(), "workers", "NodeCreationFailure", 1);
-        trial.apply(Wanted.of(WORKERS));
-        trial.apply(Wanted.of(WORKERS));
+        trial.apply(DesiredCluster.of(WORKERS));
+        trial.apply(DesiredCluster.of(WORKERS));
         return new Ending(active(trial.site), "no working group", 1);
     }
 
-    private static Ending authenticationMode(Trial trial) {
-        Site site = trial.site;
-        Wanted admin = Wanted.of().withAdmins(List.of(Arns.role("admin")));
+    private static Ending authenticationMode(CaseRun trial) {
+        BenchCluster site = trial.site;
+        DesiredCluster admin = DesiredCluster.of().withAdmins(List.of(Arns.role("admin")));
         String approval = "disable-aws-auth:cluster/" + site.cluster();
-        trial.given(Wanted.of().in(AuthenticationMode.CONFIG_MAP));
+        trial.given(DesiredCluster.of().in(AuthenticationMode.CONFIG_MAP));
         if (!trial.apply(admin.in(AuthenticationMode.API), approval)) {
             trial.byHand("apply API_AND_CONFIG_MAP first");
             trial.apply(admin.in(AuthenticationMode.API_AND_CONFIG_MAP));
@@ -247,12 +247,12 @@ final class FoundingCases {
         return new Ending(mode == AuthenticationMode.API, "still " + mode, 0);
     }
 
-    private static boolean rolled(Site site, String group) {
+    private static boolean rolled(BenchCluster site, String group) {
         return site.group(group).launchTemplate().version().equals("2")
                 && !site.bed().simulator.hasMixedNodes(site.cluster(), group);
     }
 
-    private static boolean active(Site site) {
+    private static boolean active(BenchCluster site) {
         return site.groups().stream().map(Nodegroup::status).toList().equals(List.of(NodegroupStatus.ACTIVE));
     }
 }

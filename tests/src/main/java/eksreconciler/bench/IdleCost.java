@@ -41,7 +41,7 @@ final class IdleCost {
 
     private record Month(Map<Price, Double> amounts, long managementEvents) {}
 
-    /** What the Trigger takes over one look, on the local stack. */
+    /** What the Trigger takes over one drift check, on the local stack. */
     record LookTime(Duration warm, Duration cold) {}
 
     private enum Price {
@@ -69,11 +69,11 @@ final class IdleCost {
     private IdleCost() {}
 
     static String work(LookTime look) {
-        Month usual = month(List.of(Wanted.usual()));
+        Month usual = month(List.of(DesiredCluster.usual()));
         List<String> admins = IntStream.range(0, ACCESS_ENTRIES)
                 .mapToObj(i -> Arns.role("team-" + i))
                 .toList();
-        Figures events = new Figures(
+        ResultTable events = new ResultTable(
                 "What a month of looks adds as CloudTrail events",
                 "Cluster",
                 "Management events",
@@ -83,16 +83,16 @@ final class IdleCost {
         eventRow(
                 events,
                 "And " + ACCESS_ENTRIES + " access entries",
-                month(List.of(Wanted.usual().withAdmins(admins))));
+                month(List.of(DesiredCluster.usual().withAdmins(admins))));
         return bill(look, usual.amounts()).toString() + events;
     }
 
-    private static void eventRow(Figures figures, String cluster, Month month) {
+    private static void eventRow(ResultTable figures, String cluster, Month month) {
         long events = month.managementEvents();
         figures.row(cluster, events, dollars(events * GUARDDUTY_PER_EVENT), dollars(events * SECOND_TRAIL_PER_EVENT));
     }
 
-    private static Figures bill(LookTime look, Map<Price, Double> one) {
+    private static ResultTable bill(LookTime look, Map<Price, Double> one) {
         Map<Price, Double> none = month(List.of()).amounts();
         Map<Price, Double> cluster = new EnumMap<>(Price.class);
         one.forEach((price, amount) -> cluster.put(price, amount - none.getOrDefault(price, 0.0)));
@@ -111,7 +111,7 @@ final class IdleCost {
                 .filter(line -> line.endsWith("AWS::CloudWatch::Dashboard"))
                 .count());
 
-        Figures figures = new Figures("Idle cost for a month", "Item", "Each cluster", "Cost", "The stack", "Cost");
+        ResultTable figures = new ResultTable("Idle cost for a month", "Item", "Each cluster", "Cost", "The stack", "Cost");
         for (Price price : Price.values()) {
             double each = cluster.getOrDefault(price, 0.0);
             double stack = fixed.getOrDefault(price, 0.0);
@@ -123,18 +123,18 @@ final class IdleCost {
                     dollars(stack * price.dollars));
         }
         figures.row(
-                "**Total**, at " + Figures.time(look.warm()) + " a look",
-                Figures.goal("under $1", total(cluster) < 1),
+                "**Total**, at " + ResultTable.time(look.warm()) + " a look",
+                ResultTable.goal("under $1", total(cluster) < 1),
                 dollars(total(cluster)),
                 "",
                 dollars(total(fixed)));
         cluster.put(Price.LAMBDA_TIME, looks * gbSeconds(look.cold()));
         return figures.row(
-                "Were every look a cold start, at " + Figures.time(look.cold()), "", dollars(total(cluster)), "", "");
+                "Were every look a cold start, at " + ResultTable.time(look.cold()), "", dollars(total(cluster)), "", "");
     }
 
     /** Counts a day of sweeps in virtual time. */
-    private static Month month(List<Wanted> clusters) {
+    private static Month month(List<DesiredCluster> clusters) {
         Meter meter = new Meter();
         Stack stack = meter.stack;
         for (int i = 0; i < clusters.size(); i++) {
@@ -163,7 +163,7 @@ final class IdleCost {
                 .plus(stack.settings().sweep().dividedBy(2));
         stack.scheduler.after(Duration.between(stack.scheduler.instant(), end), () -> {});
         Meter.Reading day = meter.until(() -> !stack.scheduler.instant().isBefore(end));
-        // Each sweep and each look is one message and, at worst, one invocation.
+        // Each sweep and each drift check is one message and, at worst, one invocation.
         long messages = stack.log.stream()
                 .map(line -> Json.read(line, JsonNode.class))
                 .filter(line -> line.has(Telemetry.Metric.Sweeps.name()) || line.has(Telemetry.Metric.Looks.name()))
@@ -216,6 +216,6 @@ final class IdleCost {
     }
 
     private static String dollars(double amount) {
-        return Figures.format("$%.3f", amount);
+        return ResultTable.format("$%.3f", amount);
     }
 }

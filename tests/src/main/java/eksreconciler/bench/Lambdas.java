@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 /** The local stack's functions: their JVMs, what their invocations took, and the queue that feeds the Trigger. */
 final class Lambdas {
     static final List<String> NAMES = List.of("Trigger", "Reconcile", "Apply");
-    private static final Path FOLDER = Bed.RUN.resolve("eksr-functions");
+    private static final Path FOLDER = BenchStack.RUN.resolve("eksr-functions");
 
     record Invocation(
             String function,
@@ -37,12 +37,12 @@ final class Lambdas {
         }
     }
 
-    private final Bed bed;
+    private final BenchStack bed;
     private final SqsClient sqs;
     private final String queue;
     private final Map<String, Long> peaks = new HashMap<>();
 
-    Lambdas(Bed bed) {
+    Lambdas(BenchStack bed) {
         this.bed = bed;
         sqs = bed.client(SqsClient.builder(), bed.awsUrl());
         queue = sqs.listQueues().queueUrls().stream()
@@ -62,7 +62,7 @@ final class Lambdas {
                 QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE);
     }
 
-    /** As {@link #awaitQuiet}, and until no delayed look is still to come. */
+    /** As {@link #awaitQuiet}, and until no delayed drift check is still to come. */
     void awaitDrained() {
         await(
                 QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES,

@@ -31,16 +31,16 @@ final class Latency {
     private static final int EVENTS = 1_000;
     private static final int EVENTS_PER_CALL = 10;
 
-    private final Bed bed;
+    private final BenchStack bed;
     private final Lambdas lambdas;
-    private final Site site;
+    private final BenchCluster site;
     private int drifted;
 
-    Latency(Bed bed) {
+    Latency(BenchStack bed) {
         this.bed = bed;
         lambdas = new Lambdas(bed);
-        site = Site.create(bed, "usual");
-        new Eksr(site).apply(Wanted.usual()).await().orThrow();
+        site = BenchCluster.create(bed, "usual");
+        new Eksr(site).apply(DesiredCluster.usual()).await().orThrow();
         lambdas.awaitDrained();
     }
 
@@ -55,10 +55,10 @@ final class Latency {
                     .orElseThrow()));
         }
         Duration repair =
-                Figures.median(Stream.generate(this::repair).limit(SAMPLES).toList(), time -> time);
+                ResultTable.median(Stream.generate(this::repair).limit(SAMPLES).toList(), time -> time);
         Duration rejection = rejection();
         int executions = storm();
-        Figures starts = new Figures(
+        ResultTable starts = new ResultTable(
                 "Cold starts and memory on the local stack",
                 "Function",
                 "Init, median of " + COLD_SAMPLES,
@@ -69,41 +69,41 @@ final class Latency {
                 "Goal");
         for (String name : Lambdas.NAMES) {
             List<Invocation> own = cold.stream().filter(each -> each.of(name)).toList();
-            Duration init = Figures.median(own, Invocation::init);
-            Duration total = Figures.median(own, Invocation::total);
+            Duration init = ResultTable.median(own, Invocation::init);
+            Duration total = ResultTable.median(own, Invocation::total);
             long rss = lambdas.peakRss(name);
             starts.row(
                     name,
-                    Figures.time(init),
-                    Figures.goal("under 1.5 s", init.toMillis() < 1_500),
-                    Figures.time(total),
-                    Figures.goal("under 1.5 s", total.toMillis() < 1_500),
-                    Figures.size(rss),
-                    Figures.goal("512 MB", rss <= 512 << 20));
+                    ResultTable.time(init),
+                    ResultTable.goal("under 1.5 s", init.toMillis() < 1_500),
+                    ResultTable.time(total),
+                    ResultTable.goal("under 1.5 s", total.toMillis() < 1_500),
+                    ResultTable.size(rss),
+                    ResultTable.goal("512 MB", rss <= 512 << 20));
         }
         return starts.toString()
-                + new Figures("Response on the warm local stack", "Measure", "Result", "Goal")
+                + new ResultTable("Response on the warm local stack", "Measure", "Result", "Goal")
                         .row(
                                 "Rejecting a bad size and a name clash, median of " + SAMPLES,
-                                Figures.time(rejection),
-                                Figures.goal("under 3 s", rejection.toMillis() < 3_000))
+                                ResultTable.time(rejection),
+                                ResultTable.goal("under 3 s", rejection.toMillis() < 3_000))
                         .row(
                                 "A changed label to the repairing call, median of " + SAMPLES,
-                                Figures.time(repair),
-                                Figures.goal("under 5 s", repair.toMillis() < 5_000))
+                                ResultTable.time(repair),
+                                ResultTable.goal("under 5 s", repair.toMillis() < 5_000))
                         .row(
                                 "Executions started by 1,000 events for one drifted cluster",
                                 executions,
-                                Figures.goal("at most 5", executions <= 5));
+                                ResultTable.goal("at most 5", executions <= 5));
     }
 
-    /** How long the Trigger takes over the sweep's look at this cluster, which has nothing to repair. */
+    /** How long the Trigger takes over the sweep's check of this cluster, which has nothing to repair. */
     IdleCost.LookTime idleLook() {
         lambdas.awaitDrained();
         lambdas.cool();
         Duration cold = look();
         return new IdleCost.LookTime(
-                Figures.median(Stream.generate(this::look).limit(SAMPLES).toList(), time -> time), cold);
+                ResultTable.median(Stream.generate(this::look).limit(SAMPLES).toList(), time -> time), cold);
     }
 
     private Duration look() {
@@ -150,9 +150,9 @@ final class Latency {
 
     /** From the execution's start to its end, as Step Functions records them. */
     private Duration rejection() {
-        Site data = Site.create(bed, "data");
+        BenchCluster data = BenchCluster.create(bed, "data");
         String template = data.template(null);
-        Wanted.Group system = FoundingCases.madeByHand(data);
+        DesiredCluster.Group system = FoundingCases.madeByHand(data);
         new Eksr(data).apply(FoundingCases.dataGroups(template, 1, 3)).await().orThrow();
         lambdas.awaitQuiet();
         String input = Json.write(
@@ -171,7 +171,7 @@ final class Latency {
             }
             times.add(Duration.between(ended.startDate(), ended.stopDate()));
         }
-        return Figures.median(times, time -> time);
+        return ResultTable.median(times, time -> time);
     }
 
     private int storm() {
@@ -199,16 +199,16 @@ final class Latency {
 
     /** What EKS announces for that change, taken from a simulator in this process. */
     private Event eventOfDrift(String group) {
-        Simulator twin = new Simulator(InstantSource.system(), 1);
+        Simulator duplicate = new Simulator(InstantSource.system(), 1);
         List<Event> events = new ArrayList<>();
-        twin.seedCluster(site.cluster(), "1.32", AuthenticationMode.API);
-        twin.setup()
+        duplicate.seedCluster(site.cluster(), "1.32", AuthenticationMode.API);
+        duplicate.setup()
                 .createNodegroup(request -> request.clusterName(site.cluster())
                         .nodegroupName(group)
                         .nodeRole(MemoryAccount.NODE_ROLE)
                         .subnets(MemoryAccount.SUBNETS));
-        twin.onEvent(events::add);
-        relabel(twin.eks(), site.cluster(), group);
+        duplicate.onEvent(events::add);
+        relabel(duplicate.eks(), site.cluster(), group);
         return events.get(0);
     }
 }

@@ -14,8 +14,8 @@ final class LongRuns {
 
     private LongRuns() {}
 
-    static Figures measure() {
-        Figures figures = new Figures(
+    static ResultTable measure() {
+        ResultTable figures = new ResultTable(
                 "Long runs in virtual time",
                 "Work",
                 "Critical path",
@@ -37,8 +37,8 @@ final class LongRuns {
                 bare.plus(Activity.ADDON_UPDATE.typical().multipliedBy(2 * 3)));
         figures.row(
                 "The same, were add-ons off the path",
-                Figures.time(bare),
-                Figures.format("(%.3f)", Figures.ratio(upgrade.virtual(), bare)),
+                ResultTable.time(bare),
+                ResultTable.format("(%.3f)", ResultTable.ratio(upgrade.virtual(), bare)),
                 "",
                 "",
                 "",
@@ -55,19 +55,19 @@ final class LongRuns {
         meter.eks.account().addTemplateVersion("nodes", null, "m6i.large");
         meter.eks.account().addTemplateVersion("nodes", null, "m6i.xlarge");
         meter.eks.setDuration(Activity.NODEGROUP_ROLL, each);
-        meter.converge(Meter.CLUSTER, Wanted.groups(groups, group -> group.from("nodes", 1)));
-        return meter.converge(Meter.CLUSTER, Wanted.groups(groups, group -> group.from("nodes", 2)));
+        meter.converge(Meter.CLUSTER, DesiredCluster.groups(groups, group -> group.from("nodes", 1)));
+        return meter.converge(Meter.CLUSTER, DesiredCluster.groups(groups, group -> group.from("nodes", 2)));
     }
 
     private static Reading upgrade() {
         Meter meter = new Meter();
-        Wanted wanted = Wanted.groups(6, group -> group).withAddons(Wanted.USUAL_ADDONS);
+        DesiredCluster wanted = DesiredCluster.groups(6, group -> group).withAddons(DesiredCluster.USUAL_ADDONS);
         meter.seed(Meter.CLUSTER, "1.30");
         meter.converge(Meter.CLUSTER, wanted.at("1.30"));
         return meter.converge(Meter.CLUSTER, wanted.at("1.33"));
     }
 
-    private static void row(Figures figures, String work, Reading reading, Duration roll, Duration criticalPath) {
+    private static void row(ResultTable figures, String work, Reading reading, Duration roll, Duration criticalPath) {
         List<Duration> operations = reading.calls().stream()
                 .filter(Call::landed)
                 .map(call -> switch (call.operation()) {
@@ -82,14 +82,14 @@ final class LongRuns {
                         * operations.stream()
                                 .reduce(Duration.ZERO, Duration::plus)
                                 .toMinutes();
-        double ratio = Figures.ratio(reading.virtual(), criticalPath);
+        double ratio = ResultTable.ratio(reading.virtual(), criticalPath);
         figures.row(
                 work,
-                Figures.time(criticalPath),
-                Figures.time(reading.virtual()) + Figures.format(" (%.3f)", ratio),
-                Figures.goal("1.03", ratio <= 1.03),
+                ResultTable.time(criticalPath),
+                ResultTable.time(reading.virtual()) + ResultTable.format(" (%.3f)", ratio),
+                ResultTable.goal("1.03", ratio <= 1.03),
                 reading.calls().size(),
-                Figures.goal(Figures.format("%,d", budget), reading.calls().size() <= budget),
+                ResultTable.goal(ResultTable.format("%,d", budget), reading.calls().size() <= budget),
                 reading.executions(),
                 reading.historyEvents());
     }

@@ -78,7 +78,7 @@ final class Meter {
         eks.seedCluster(cluster, version, AuthenticationMode.API_AND_CONFIG_MAP);
     }
 
-    Reading converge(String cluster, Wanted wanted) {
+    Reading converge(String cluster, DesiredCluster wanted) {
         eks.clearJournal();
         Execution first = stack.start(Map.of("spec", wanted.spec(cluster)));
         Reading reading = until(() -> stack.workflow.all().stream().noneMatch(Execution::running));

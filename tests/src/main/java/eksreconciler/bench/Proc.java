@@ -29,7 +29,7 @@ final class Proc {
     }
 
     static String machine() {
-        return Figures.format(
+        return ResultTable.format(
                 "%d cores (%s), %d GB, %s %s, JDK %s; load average %s at the start",
                 Runtime.getRuntime().availableProcessors(),
                 field("cpuinfo", "model name").orElse("unknown model"),

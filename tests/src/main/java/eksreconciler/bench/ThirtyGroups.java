@@ -20,17 +20,17 @@ final class ThirtyGroups {
     private static final int PLANS = 3;
     private static final Duration ROLL = Duration.ofMinutes(2);
 
-    private record Entrant(Contender contender, Tool tool, String template) {
-        Wanted at(int version) {
-            return Wanted.groups(GROUPS, group -> group.from(template, version));
+    private record Entrant(ToolConfiguration contender, Tool tool, String template) {
+        DesiredCluster at(int version) {
+            return DesiredCluster.groups(GROUPS, group -> group.from(template, version));
         }
     }
 
     private final List<Entrant> entrants = new ArrayList<>();
 
-    ThirtyGroups(Bed bed) {
-        for (Contender contender : Contender.values()) {
-            Site site = Site.create(bed, "thirty");
+    ThirtyGroups(BenchStack bed) {
+        for (ToolConfiguration contender : ToolConfiguration.values()) {
+            BenchCluster site = BenchCluster.create(bed, "thirty");
             entrants.add(new Entrant(contender, contender.at(site), site.template(null)));
         }
         entrants.stream()
@@ -41,8 +41,8 @@ final class ThirtyGroups {
     }
 
     /** The tools take turns, so that a change in the machine's load meets them all. */
-    Figures plan() {
-        Map<Contender, List<Usage>> samples = new EnumMap<>(Contender.class);
+    ResultTable plan() {
+        Map<ToolConfiguration, List<Usage>> samples = new EnumMap<>(ToolConfiguration.class);
         // Our first plan makes the class archive. The peer's apply has filled the page cache for it.
         Entrant first = entrants.get(0);
         first.tool().plan(first.at(1)).await().orThrow();
@@ -55,9 +55,9 @@ final class ThirtyGroups {
             }
         }
         Function<List<Usage>, Duration> wall =
-                runs -> Figures.median(runs, usage -> usage.exit().wall());
-        Duration ours = wall.apply(Objects.requireNonNull(samples.get(Contender.EKSR)));
-        Figures figures = new Figures(
+                runs -> ResultTable.median(runs, usage -> usage.exit().wall());
+        Duration ours = wall.apply(Objects.requireNonNull(samples.get(ToolConfiguration.EKSR)));
+        ResultTable figures = new ResultTable(
                 "Plan of 30 unchanged groups, whole process",
                 "Tool",
                 "Time, median of " + PLANS,
@@ -66,26 +66,26 @@ final class ThirtyGroups {
                 "Goal");
         samples.forEach((contender, runs) -> {
             long rss = runs.stream().mapToLong(Usage::peakRss).max().orElseThrow();
-            double ratio = Figures.ratio(wall.apply(runs), ours);
+            double ratio = ResultTable.ratio(wall.apply(runs), ours);
             figures.row(
                     contender,
-                    Figures.time(wall.apply(runs)),
-                    Figures.time(Figures.median(runs, Usage::cpu)),
-                    Figures.size(rss),
-                    contender == Contender.EKSR
-                            ? Figures.goal("under 256 MB", rss < 256 << 20)
-                            : Figures.format("%.1f times eksr's time; ", ratio) + Figures.goal("5 times", ratio >= 5));
+                    ResultTable.time(wall.apply(runs)),
+                    ResultTable.time(ResultTable.median(runs, Usage::cpu)),
+                    ResultTable.size(rss),
+                    contender == ToolConfiguration.EKSR
+                            ? ResultTable.goal("under 256 MB", rss < 256 << 20)
+                            : ResultTable.format("%.1f times eksr's time; ", ratio) + ResultTable.goal("5 times", ratio >= 5));
         });
         return figures;
     }
 
     /** Returns once ours has ended. The peer's defaults take three times as long, mostly asleep, so that is left to run. */
-    Supplier<Figures> roll() {
+    Supplier<ResultTable> roll() {
         Instant start = Instant.now();
         Map<Entrant, Command> applies = new HashMap<>();
         for (int i = entrants.size() - 1; i >= 0; i--) {
             Entrant entrant = entrants.get(i);
-            Site site = entrant.tool().site();
+            BenchCluster site = entrant.tool().site();
             entrant.at(2)
                     .groups()
                     .forEach(group -> site.bed()
@@ -93,7 +93,7 @@ final class ThirtyGroups {
                             .setDurationOf(Activity.NODEGROUP_ROLL, site.cluster(), group.name(), ROLL));
             Command apply = entrant.tool().apply(entrant.at(2));
             applies.put(entrant, apply);
-            if (entrant.contender() == Contender.EKSR) {
+            if (entrant.contender() == ToolConfiguration.EKSR) {
                 apply.await().orThrow();
             } else {
                 // One starts at a time, so that none slows another's first writes.
@@ -107,7 +107,7 @@ final class ThirtyGroups {
             }
         }
         return () -> {
-            Figures figures = new Figures(
+            ResultTable figures = new ResultTable(
                     "30 rolls of 2 minutes on the local stack",
                     "Tool",
                     "First write to exit",
@@ -124,8 +124,8 @@ final class ThirtyGroups {
         };
     }
 
-    private static void row(Figures figures, Entrant entrant, Instant start, Command.Exit exit) {
-        Site site = entrant.tool().site();
+    private static void row(ResultTable figures, Entrant entrant, Instant start, Command.Exit exit) {
+        BenchCluster site = entrant.tool().site();
         List<JournalEntry> calls = site.calls(start, exit.at());
         List<Instant> writes = calls.stream()
                 .filter(JournalEntry::landed)
@@ -137,13 +137,13 @@ final class ThirtyGroups {
             throw new IllegalStateException(entrant.contender() + " did not roll each group once. See " + exit.log());
         }
         Duration took = Duration.between(writes.get(0), exit.at());
-        double ratio = Figures.ratio(took, ROLL);
+        double ratio = ResultTable.ratio(took, ROLL);
         figures.row(
                 entrant.contender(),
-                Figures.time(took),
-                Figures.format("%.3f", ratio),
-                Figures.time(Duration.between(writes.get(0), writes.get(GROUPS - 1))),
+                ResultTable.time(took),
+                ResultTable.format("%.3f", ratio),
+                ResultTable.time(Duration.between(writes.get(0), writes.get(GROUPS - 1))),
                 calls.size(),
-                entrant.contender() == Contender.EKSR ? Figures.goal("1.15", ratio <= 1.15) : "");
+                entrant.contender() == ToolConfiguration.EKSR ? ResultTable.goal("1.15", ratio <= 1.15) : "");
     }
 }

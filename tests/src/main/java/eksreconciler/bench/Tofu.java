@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** OpenTofu with the AWS provider's plain resources, as they come or with every setting that helps. */
-record Tofu(Site site, boolean tuned) implements Tool {
+record Tofu(BenchCluster site, boolean tuned) implements Tool {
     private static final String ADOPT_GROUP = "adopt:nodegroup/";
 
     @Override
-    public Command apply(Wanted wanted, String... approvals) {
+    public Command apply(DesiredCluster wanted, String... approvals) {
         return run(wanted, List.of(approvals), "apply", "-auto-approve");
     }
 
     @Override
-    public Command plan(Wanted wanted) {
+    public Command plan(DesiredCluster wanted) {
         return run(wanted, List.of(), "plan", "-detailed-exitcode");
     }
 
@@ -27,12 +27,12 @@ record Tofu(Site site, boolean tuned) implements Tool {
     public void abandon() {}
 
     @Override
-    public Command.Exit recover(Wanted wanted, String addon) {
+    public Command.Exit recover(DesiredCluster wanted, String addon) {
         return run(wanted, List.of(), "import", "aws_eks_addon." + addon, site.cluster() + ":" + addon)
                 .await();
     }
 
-    private Command run(Wanted wanted, List<String> approvals, String command, String... options) {
+    private Command run(DesiredCluster wanted, List<String> approvals, String command, String... options) {
         Disk.write(site.folder().resolve("main.tf.json"), Json.write(configuration(wanted, approvals)));
         List<String> arguments = new ArrayList<>(List.of(command, "-no-color"));
         if (tuned) {
@@ -43,10 +43,10 @@ record Tofu(Site site, boolean tuned) implements Tool {
         return site.bed().tofu().run(site.folder(), arguments, tuned ? Map.of("GOGC", "400") : Map.of());
     }
 
-    private ObjectNode configuration(Wanted wanted, List<String> approvals) {
+    private ObjectNode configuration(DesiredCluster wanted, List<String> approvals) {
         ObjectNode root = Json.MAPPER.createObjectNode().putPOJO("terraform", TofuInstallation.REQUIREMENTS);
         provider(root.putObject("provider").putObject("aws"));
-        for (Wanted.Group group : wanted.groups()) {
+        for (DesiredCluster.Group group : wanted.groups()) {
             boolean adopted = approvals.contains(ADOPT_GROUP + group.name());
             group(resource(root, "aws_eks_node_group", group.name()), group);
             if (adopted) {
@@ -71,7 +71,7 @@ record Tofu(Site site, boolean tuned) implements Tool {
             resource(root, "aws_eks_access_policy_association", name)
                     .put("cluster_name", site.cluster())
                     .put("principal_arn", "${aws_eks_access_entry." + name + ".principal_arn}")
-                    .put("policy_arn", Wanted.ADMIN_POLICY)
+                    .put("policy_arn", DesiredCluster.ADMIN_POLICY)
                     .putObject("access_scope")
                     .put("type", "cluster");
         }
@@ -90,7 +90,7 @@ record Tofu(Site site, boolean tuned) implements Tool {
         }
     }
 
-    private void group(ObjectNode node, Wanted.Group group) {
+    private void group(ObjectNode node, DesiredCluster.Group group) {
         patient(node)
                 .put("cluster_name", site.cluster())
                 .put("node_role_arn", MemoryAccount.NODE_ROLE)
@@ -100,7 +100,7 @@ record Tofu(Site site, boolean tuned) implements Tool {
                 .put("min_size", 1)
                 .put("max_size", group.max())
                 .put("desired_size", group.desired());
-        Wanted.Template template = group.template();
+        DesiredCluster.Template template = group.template();
         if (template != null) {
             node.putObject("launch_template")
                     .put("name", template.name())

@@ -18,11 +18,11 @@ final class TofuInstallation {
             Map.of("aws", Map.of("source", "registry.terraform.io/hashicorp/aws", "version", PROVIDER)));
 
     private static final String LOCK = ".terraform.lock.hcl";
-    private static final Path PREFIX = Bed.HOME.resolve("opentofu-" + TOFU + "-aws-" + PROVIDER);
+    private static final Path PREFIX = BenchStack.HOME.resolve("opentofu-" + TOFU + "-aws-" + PROVIDER);
     private static final Path BINARY = PREFIX.resolve("bin/tofu");
 
     private final Map<String, String> environment;
-    private final Path folder = Bed.WORK.resolve("tofu");
+    private final Path folder = BenchStack.WORK.resolve("tofu");
 
     TofuInstallation(Map<String, String> aws) {
         if (!Files.exists(BINARY)) {

@@ -11,7 +11,7 @@ import eksreconciler.demo.act.SlowAddon;
 import java.util.List;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
-/** A short story, told on a cluster of its own, that checks what it claims. */
+/** A short scenario, played on a cluster of its own, that checks what it claims. */
 public interface Act {
     static List<Act> all() {
         return List.of(

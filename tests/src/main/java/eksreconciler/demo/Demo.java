@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
 public final class Demo implements Callable<Integer> {
     private record Report(
             boolean passed,
-            List<Performance> acts,
+            List<ActResult> acts,
             @Nullable String error,
             @Nullable String logs) {}
 
@@ -65,7 +65,7 @@ public final class Demo implements Callable<Integer> {
                 Files.createDirectories(Checkout.root().resolve(".local")), "demo-");
         System.err.println("Deploying template.yaml into LocalStack, beside a simulated EKS."
                 + " The first run also installs LocalStack and SAM into .local/tools.");
-        List<Performance> acts = new ArrayList<>();
+        List<ActResult> acts = new ArrayList<>();
         String error = null;
         try (LocalCloud cloud = LocalCloud.start(folder)) {
             System.err.println("Playing " + Act.all().size() + " acts side by side, each on its own cluster."
@@ -74,7 +74,7 @@ public final class Demo implements Callable<Integer> {
         } catch (RuntimeException e) {
             error = Objects.requireNonNullElse(e.getMessage(), e.toString());
         }
-        boolean passed = error == null && acts.stream().allMatch(Performance::passed);
+        boolean passed = error == null && acts.stream().allMatch(ActResult::passed);
         if (passed) {
             delete(folder);
         }
@@ -84,13 +84,13 @@ public final class Demo implements Callable<Integer> {
         return passed ? 0 : 1;
     }
 
-    private void play(LocalCloud cloud, List<Performance> acts) {
+    private void play(LocalCloud cloud, List<ActResult> acts) {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
-            List<CompletableFuture<Performance>> running = Act.all().stream()
-                    .map(act -> CompletableFuture.supplyAsync(() -> Performance.of(act, cloud), threads))
+            List<CompletableFuture<ActResult>> running = Act.all().stream()
+                    .map(act -> CompletableFuture.supplyAsync(() -> ActResult.of(act, cloud), threads))
                     .toList();
-            for (CompletableFuture<Performance> act : running) {
+            for (CompletableFuture<ActResult> act : running) {
                 acts.add(act.join());
                 if (!json && !interrupted) {
                     System.out.print("\n" + acts.size() + ". " + act.join().text());

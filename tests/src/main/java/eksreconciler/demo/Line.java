@@ -1,6 +1,6 @@
 package eksreconciler.demo;
 
-/** One line of an act's story. */
+/** One line of an act's output. */
 public record Line(Kind kind, String text) {
     public enum Kind {
         NARRATION,

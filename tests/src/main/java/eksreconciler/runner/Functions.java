@@ -209,7 +209,7 @@ public final class Functions {
         private @Nullable AssertionError failedCheck;
 
         Instance(Name name) {
-            Ports ports = WatchedPorts.of(wiring.apply(name), this::call);
+            Ports ports = InterceptedPorts.of(wiring.apply(name), this::call);
             handler = switch (name) {
                 case RECONCILE -> streaming(new ReconcileHandler(ports));
                 case APPLY -> streaming(new ApplyHandler(ports));

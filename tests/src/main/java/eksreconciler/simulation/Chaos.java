@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The platform's troubles: they strike the functions' calls, EKS's API and the delivery of events. */
+/** Injects the platform's faults into the functions' calls, EKS's API and the delivery of events. */
 final class Chaos {
     /** With {@link Functions#IN_FLIGHT}, this must fit between the Apply function's time-out and a send's deadline. */
     static final Duration LONGEST_READ_LAG = Duration.ofSeconds(4);
@@ -24,7 +24,7 @@ final class Chaos {
     private static final int MOST_INTERRUPTIONS = 3;
 
     private final Stack stack;
-    private final Dice dice;
+    private final SeededRandom dice;
     private final Set<Hazard> hazards;
     private final Trace trace;
     private final double rate;
@@ -35,7 +35,7 @@ final class Chaos {
     private int interruptions;
 
     /** {@code interloper} makes someone else act just before a write. */
-    Chaos(Stack stack, Dice dice, Set<Hazard> hazards, Trace trace, Consumer<Functions.Site> interloper) {
+    Chaos(Stack stack, SeededRandom dice, Set<Hazard> hazards, Trace trace, Consumer<Functions.Site> interloper) {
         this.interloper = interloper;
         this.stack = stack;
         this.dice = dice;
@@ -92,7 +92,7 @@ final class Chaos {
                 && nested < MOST_NESTED
                 && interruptions < MOST_INTERRUPTIONS
                 && dice.chance(isDelicate(site) ? 0.3 : 0.02)) {
-            interlope(site);
+            interleave(site);
         }
         if (stack.scheduler.instant().isBefore(outageEnds)) {
             return Fault.LOST_REQUEST.strike(stack, site, call, Duration.ZERO);
@@ -124,7 +124,7 @@ final class Chaos {
                 || Set.of("Report", "HandOver").contains(site.invocation().task());
     }
 
-    private void interlope(Functions.Site site) {
+    private void interleave(Functions.Site site) {
         trace.note(() -> site.invocation() + ": is held up before " + site);
         interruptions++;
         nested++;

@@ -1,6 +1,6 @@
 package eksreconciler.simulation;
 
-import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulation.oracle.DesiredState;
 import eksreconciler.simulator.Arns;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +27,14 @@ final class Edits {
             "access/" + ROLES.get(0),
             "podidentity/data/loader");
 
-    private final Dice dice;
+    private final SeededRandom dice;
     private final NavigableMap<String, NavigableMap<String, String>> resources = new TreeMap<>();
     private final NavigableMap<String, String> cluster = new TreeMap<>();
 
-    Edits(Dice dice) {
+    Edits(SeededRandom dice) {
         this.dice = dice;
         cluster.putAll(Map.of("version", "1.32", "authenticationMode", "API_AND_CONFIG_MAP"));
-        resources.put(Wish.CLUSTER, cluster);
+        resources.put(DesiredState.CLUSTER, cluster);
         add(RESOURCES.get(0));
         if (dice.chance(0.3)) {
             add(dice.pick(RESOURCES));
@@ -44,13 +44,13 @@ final class Edits {
         }
     }
 
-    Wish next() {
+    DesiredState next() {
         for (int edits = 1 + dice.below(2); edits > 0; edits--) {
             String resource = dice.pick(dice.chance(0.55) ? editable() : RESOURCES);
             NavigableMap<String, String> fields = resources.get(resource);
             if (fields == null) {
                 add(resource);
-            } else if (!resource.equals(Wish.CLUSTER) && !groups().equals(List.of(resource)) && dice.chance(0.3)) {
+            } else if (!resource.equals(DesiredState.CLUSTER) && !groups().equals(List.of(resource)) && dice.chance(0.3)) {
                 resources.remove(resource);
             } else {
                 change(resource, fields);
@@ -60,7 +60,7 @@ final class Edits {
     }
 
     /** An edit that takes a person. If {@code rolls}, one that a disruption budget can block. */
-    Wish nextRisky(boolean rolls) {
+    DesiredState nextRisky(boolean rolls) {
         String group = dice.pick(groups());
         NavigableMap<String, String> fields = Objects.requireNonNull(resources.get(group));
         switch (rolls ? 0 : dice.below(9)) {
@@ -80,7 +80,7 @@ final class Edits {
 
     /** From now on specs have this roll window, and perhaps follow the newest AMI in it. */
     void keepToWindow(String start) {
-        cluster.put(Wish.WINDOW, start);
+        cluster.put(DesiredState.WINDOW, start);
         if (dice.chance(0.4)) {
             cluster.put("autoPatch", "true");
             groups().forEach(group ->
@@ -89,14 +89,14 @@ final class Edits {
     }
 
     void dropWindow() {
-        cluster.remove(Wish.WINDOW);
+        cluster.remove(DesiredState.WINDOW);
         cluster.remove("autoPatch");
     }
 
-    Wish current() {
+    DesiredState current() {
         SortedMap<String, SortedMap<String, String>> copy = new TreeMap<>();
         resources.forEach((resource, fields) -> copy.put(resource, new TreeMap<>(fields)));
-        return new Wish(copy);
+        return new DesiredState(copy);
     }
 
     private List<String> editable() {
@@ -121,7 +121,7 @@ final class Edits {
 
     private void add(String resource) {
         NavigableMap<String, String> fields = new TreeMap<>(
-                switch (Wish.kind(resource)) {
+                switch (DesiredState.kind(resource)) {
                     case "nodegroup" ->
                         Map.of("template", "1", "capacityType", "ON_DEMAND", "minSize", "1", "maxSize", "20");
                     case "podidentity" -> Map.of("roleArn", dice.pick(ROLES));
@@ -133,7 +133,7 @@ final class Edits {
     }
 
     private void change(String resource, NavigableMap<String, String> fields) {
-        if (resource.equals(Wish.CLUSTER)) {
+        if (resource.equals(DesiredState.CLUSTER)) {
             if (dice.chance(0.3)) {
                 cluster.put("version", "1.32".equals(cluster.get("version")) && dice.chance(0.8) ? "1.33" : "1.34");
             } else if (dice.chance(0.15)) {
@@ -143,13 +143,13 @@ final class Edits {
             }
         } else if (dice.chance(0.2)) {
             toggle(fields, "tags." + dice.pick("cost", "team"), "x", "y");
-        } else if (Wish.kind(resource).equals("nodegroup")) {
+        } else if (DesiredState.kind(resource).equals("nodegroup")) {
             changeGroup(resource, fields);
-        } else if (Wish.kind(resource).equals("podidentity")) {
+        } else if (DesiredState.kind(resource).equals("podidentity")) {
             fields.put("roleArn", dice.pick(ROLES));
-        } else if (Wish.kind(resource).equals("access") && dice.chance(0.3)) {
+        } else if (DesiredState.kind(resource).equals("access") && dice.chance(0.3)) {
             fields.put("group", dice.pick("viewers", "editors"));
-        } else if (Wish.kind(resource).equals("access")) {
+        } else if (DesiredState.kind(resource).equals("access")) {
             toggle(
                     fields,
                     "policies." + dice.pick("AmazonEKSViewPolicy", "AmazonEKSEditPolicy"),

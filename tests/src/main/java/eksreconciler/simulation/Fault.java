@@ -24,12 +24,12 @@ public enum Fault {
     /** The SDK sends it again after it has landed. EKS writes are never resent. */
     RESENT,
     /** A second invocation with the same payload runs from start to end before the call. */
-    TWIN_BEFORE,
-    TWIN_AFTER,
+    DUPLICATE_BEFORE,
+    DUPLICATE_AFTER,
     /** The function dies, and the call lands later. */
-    ZOMBIE,
+    LATE_CALL,
     /** A second invocation with the same payload runs during a Query, which shows only part of what it wrote. */
-    QUERY_TORN_BY_TWIN,
+    QUERY_TORN_BY_DUPLICATE,
     /** A Query lasts until something else has written, for two seconds at most, and shows only part of that. */
     QUERY_TORN_BY_OTHERS,
     /** DynamoDB cancels a transaction with TransactionConflict, sometimes more often than the adapter tries again. */
@@ -38,16 +38,16 @@ public enum Fault {
     public boolean suits(Functions.Site site) {
         return switch (this) {
             case RESENT -> site.writes() && site.port() != Eks.class;
-            case ZOMBIE -> site.writes();
-            case QUERY_TORN_BY_TWIN, QUERY_TORN_BY_OTHERS -> site.method().equals("range");
+            case LATE_CALL -> site.writes();
+            case QUERY_TORN_BY_DUPLICATE, QUERY_TORN_BY_OTHERS -> site.method().equals("range");
             case TRANSACTION_CONFLICT -> site.method().equals("commit");
             default -> true;
         };
     }
 
-    /** {@code late} is how long a zombie's call takes. */
+    /** {@code late} is how long a killed task's call takes to arrive. */
     public @Nullable Object strike(Stack stack, Functions.Site site, Supplier<@Nullable Object> call, Duration late) {
-        Runnable twin = () -> stack.functions.invoke(site.function(), site.payload());
+        Runnable duplicate = () -> stack.functions.invoke(site.function(), site.payload());
         return switch (this) {
             case KILLED_BEFORE -> throw new Functions.Killed();
             case KILLED_AFTER -> {
@@ -63,20 +63,20 @@ public enum Fault {
                 unheard(call);
                 yield call.get();
             }
-            case TWIN_BEFORE -> {
-                twin.run();
+            case DUPLICATE_BEFORE -> {
+                duplicate.run();
                 yield call.get();
             }
-            case TWIN_AFTER -> {
+            case DUPLICATE_AFTER -> {
                 Object answer = call.get();
-                twin.run();
+                duplicate.run();
                 yield answer;
             }
-            case ZOMBIE -> {
+            case LATE_CALL -> {
                 stack.scheduler.after(late, () -> unheard(call));
                 throw new Functions.Killed();
             }
-            case QUERY_TORN_BY_TWIN -> torn(site, call, twin);
+            case QUERY_TORN_BY_DUPLICATE -> torn(site, call, duplicate);
             case QUERY_TORN_BY_OTHERS -> {
                 long commits = stack.table.commits();
                 yield torn(

@@ -4,7 +4,7 @@ import java.util.EnumSet;
 import java.util.Random;
 import java.util.Set;
 
-/** A family of troubles. Each seed has a random subset, as a few at a time reach states that all at once would not. */
+/** A family of faults or outside actions. Each seed has a random subset, as a few at a time reach states that all at once would not. */
 enum Hazard {
     /** Every {@link Fault}. */
     CRASHES,

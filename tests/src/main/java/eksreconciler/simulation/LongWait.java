@@ -1,14 +1,14 @@
 package eksreconciler.simulation;
 
 import eksreconciler.runner.Stack;
-import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulation.oracle.DesiredState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** A request waits while others act on the very thing that it is to change. Of the hours, only a few sweeps are run. */
-record LongWait(Stack stack, Dice dice, Edits edits, People people, Consumer<Hazard> strike) {
+record LongWait(Stack stack, SeededRandom dice, Edits edits, People people, Consumer<Hazard> strike) {
     private enum Reason {
         WINDOW,
         PAUSE,
@@ -23,7 +23,7 @@ record LongWait(Stack stack, Dice dice, Edits edits, People people, Consumer<Haz
         switch (reason) {
             case WINDOW -> edits.keepToWindow("22:00");
             case PAUSE -> people.act("pause");
-            case RETRY -> stack.simulator.blockRolls(Wish.NAME, "*");
+            case RETRY -> stack.simulator.blockRolls(DesiredState.NAME, "*");
         }
         stack.scheduler.runFor(Duration.ofSeconds(10));
         people.applyARiskyEdit(reason == Reason.RETRY);
@@ -38,7 +38,7 @@ record LongWait(Stack stack, Dice dice, Edits edits, People people, Consumer<Haz
             case WINDOW -> awaitWindow();
             case PAUSE -> people.act("resume");
             case RETRY -> {
-                stack.simulator.unblockRolls(Wish.NAME, "*");
+                stack.simulator.unblockRolls(DesiredState.NAME, "*");
                 stack.scheduler.runFor(Duration.ofHours(1));
             }
         }

@@ -5,7 +5,7 @@ import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Oracle;
 import eksreconciler.simulation.oracle.Requests;
 import eksreconciler.simulation.oracle.Trace;
-import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulation.oracle.DesiredState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 /** Those who start, stop and redrive executions. */
 final class People {
     private final Stack stack;
-    private final Dice dice;
+    private final SeededRandom dice;
     private final Trace trace;
     private final Oracle oracle;
     private final Edits edits;
     private final Responder responder;
-    private Wish shown = new Wish(new TreeMap<>());
+    private DesiredState shown = new DesiredState(new TreeMap<>());
 
-    People(Stack stack, Dice dice, Trace trace, Oracle oracle, Edits edits, Responder responder) {
+    People(Stack stack, SeededRandom dice, Trace trace, Oracle oracle, Edits edits, Responder responder) {
         this.stack = stack;
         this.dice = dice;
         this.trace = trace;
@@ -34,21 +34,21 @@ final class People {
 
     /** Forgets an approval now and then, so some requests are rejected and some replacements wait. */
     void applyAnEdit() {
-        Wish wish = edits.next();
-        responder.hearsOf(wish);
-        apply(wish, withForce(approvals(wish, 0.85)), dice.chance(0.07));
+        DesiredState desired = edits.next();
+        responder.hearsOf(desired);
+        apply(desired, withForce(approvals(desired, 0.85)), dice.chance(0.07));
     }
 
     void applyARiskyEdit(boolean rolls) {
-        Wish wish = edits.nextRisky(rolls);
-        responder.hearsOf(wish);
-        apply(wish, withForce(approvals(wish, 0.97)), false);
+        DesiredState desired = edits.nextRisky(rolls);
+        responder.hearsOf(desired);
+        apply(desired, withForce(approvals(desired, 0.97)), false);
     }
 
     /** It is as if a spec with nothing in it came with every release approved. */
     void forget() {
-        Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", "forget"));
-        Wish nothing = new Wish(new TreeMap<>(Map.of(Wish.CLUSTER, new TreeMap<>())));
+        Execution execution = stack.start(Map.of("cluster", DesiredState.NAME, "action", "forget"));
+        DesiredState nothing = new DesiredState(new TreeMap<>(Map.of(DesiredState.CLUSTER, new TreeMap<>())));
         List<String> releases = Stream.concat(Edits.RESOURCES.stream(), Stream.of(Edits.ADMIN))
                 .map(resource -> "release:" + resource)
                 .toList();
@@ -59,12 +59,12 @@ final class People {
     void reconcile() {
         List<String> approvals = withForce(approvals(edits.current(), 0.5));
         start(
-                Map.of("cluster", Wish.NAME, "approve", approvals),
+                Map.of("cluster", DesiredState.NAME, "approve", approvals),
                 new Requests.Asked(Optional.empty(), approvals, false));
     }
 
     Execution act(String action) {
-        Execution execution = stack.start(Map.of("cluster", Wish.NAME, "action", action));
+        Execution execution = stack.start(Map.of("cluster", DesiredState.NAME, "action", action));
         oracle.halts.asked(action, execution);
         trace.note(() -> execution.name() + " asks to " + action);
         return execution;
@@ -87,32 +87,32 @@ final class People {
     }
 
     /** It has no window to wait for. */
-    Wish lastWish() {
+    DesiredState lastDesired() {
         edits.dropWindow();
         return dice.chance(0.2) ? edits.next() : edits.current();
     }
 
-    Execution apply(Wish wish, List<String> approvals, boolean dryRun) {
+    Execution apply(DesiredState desired, List<String> approvals, boolean dryRun) {
         return start(
-                Map.of("spec", wish.spec(), "approve", approvals, "dryRun", dryRun),
-                new Requests.Asked(Optional.of(wish), approvals, dryRun));
+                Map.of("spec", desired.spec(), "approve", approvals, "dryRun", dryRun),
+                new Requests.Asked(Optional.of(desired), approvals, dryRun));
     }
 
     /** Each approval that the spec could need, with this probability. */
-    List<String> approvals(Wish wish, double probability) {
+    List<String> approvals(DesiredState desired, double probability) {
         List<String> approvals = new ArrayList<>();
         for (String resource : resources()) {
-            List<String> verbs = !wish.resources().containsKey(resource)
+            List<String> verbs = !desired.resources().containsKey(resource)
                     ? List.of(dice.chance(0.7) ? "delete" : "release")
-                    : Wish.kind(resource).equals("nodegroup")
+                    : DesiredState.kind(resource).equals("nodegroup")
                             ? List.of("adopt", "replace", "retire", "shrink")
                             : List.of("adopt", "replace");
             verbs.stream()
                     .filter(verb -> dice.chance(probability))
                     .forEach(verb -> approvals.add(verb + ":" + resource));
         }
-        if ("API".equals(wish.fields(Wish.CLUSTER).get("authenticationMode")) && dice.chance(probability)) {
-            approvals.add("disable-aws-auth:" + Wish.CLUSTER);
+        if ("API".equals(desired.fields(DesiredState.CLUSTER).get("authenticationMode")) && dice.chance(probability)) {
+            approvals.add("disable-aws-auth:" + DesiredState.CLUSTER);
         }
         return approvals;
     }
@@ -133,13 +133,13 @@ final class People {
         Execution execution = stack.start(input);
         oracle.requests.made(execution.name(), asked);
         trace.note(() -> execution.name()
-                + asked.wish()
-                        .map(wish -> (asked.dryRun() ? " previews " : " applies ") + wish.since(shown))
+                + asked.desired()
+                        .map(desired -> (asked.dryRun() ? " previews " : " applies ") + desired.since(shown))
                         .orElse(" reconciles")
                 + (asked.approvals().isEmpty()
                         ? ""
                         : "\n           approving " + String.join(", ", asked.approvals())));
-        shown = asked.wish().orElse(shown);
+        shown = asked.desired().orElse(shown);
         return execution;
     }
 }

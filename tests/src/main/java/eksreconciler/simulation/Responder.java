@@ -1,8 +1,8 @@
 package eksreconciler.simulation;
 
-import eksreconciler.simulation.oracle.Reality;
-import eksreconciler.simulation.oracle.Thing;
-import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulation.oracle.ClusterSnapshot;
+import eksreconciler.simulation.oracle.ResourceSnapshot;
+import eksreconciler.simulation.oracle.DesiredState;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Simulator;
 import java.util.ArrayList;
@@ -27,31 +27,31 @@ final class Responder {
     private record Pending(String resource, String field, String from, String to) {}
 
     private final Simulator eks;
-    private final Dice dice;
-    private final Outsiders outsiders;
+    private final SeededRandom dice;
+    private final OutsideChanges outsiders;
     private final List<Pending> pending = new ArrayList<>();
 
-    Responder(Simulator eks, Dice dice, Outsiders outsiders) {
+    Responder(Simulator eks, SeededRandom dice, OutsideChanges outsiders) {
         this.eks = eks;
         this.dice = dice;
         this.outsiders = outsiders;
     }
 
-    void hearsOf(Wish wish) {
+    void hearsOf(DesiredState desired) {
         pending.clear();
-        Reality reality = Reality.of(eks);
-        for (String resource : wish.resources().keySet()) {
-            List<Thing> things = reality.named(resource);
+        ClusterSnapshot snapshot = ClusterSnapshot.of(eks);
+        for (String resource : desired.resources().keySet()) {
+            List<ResourceSnapshot> things = snapshot.named(resource);
             if (things.isEmpty()) {
-                pending.add(new Pending(resource, Thing.EXISTS, "", "yes"));
+                pending.add(new Pending(resource, ResourceSnapshot.EXISTS, "", "yes"));
             }
-            for (Thing thing : things) {
-                wish.fields(resource).forEach((field, to) -> {
+            for (ResourceSnapshot thing : things) {
+                desired.fields(resource).forEach((field, to) -> {
                     if (VALUES.containsKey(family(field)) && !to.equals(thing.value(field))) {
                         pending.add(new Pending(thing.resource(), field, thing.value(field), to));
                     }
                 });
-                if (wish.followsLatest(resource)) {
+                if (desired.followsLatest(resource)) {
                     pending.add(new Pending(thing.resource(), "release", thing.value("release"), ""));
                 }
             }
@@ -65,8 +65,8 @@ final class Responder {
         }
         Pending change = pending.remove(dice.chance(0.7) ? pending.size() - 1 : dice.below(pending.size()));
         pending.add(change);
-        Optional<Thing> found = Reality.of(eks).find(change.resource());
-        outsiders.meddle(
+        Optional<ResourceSnapshot> found = ClusterSnapshot.of(eks).find(change.resource());
+        outsiders.changeByHand(
                 change.resource(),
                 () -> found.ifPresentOrElse(
                         thing -> set(eks.eks(), thing, change.field(), next(change, thing.value(change.field()))),
@@ -82,12 +82,12 @@ final class Responder {
     }
 
     /** An empty value takes the field away, or for a release means the newest. */
-    private static void set(EksClient console, Thing thing, String field, String value) {
+    private static void set(EksClient console, ResourceSnapshot thing, String field, String value) {
         String name = thing.name();
         String key = field.substring(field.indexOf('.') + 1);
         switch (family(field)) {
             case "template", "release" ->
-                console.updateNodegroupVersion(request -> request.clusterName(Wish.NAME)
+                console.updateNodegroupVersion(request -> request.clusterName(DesiredState.NAME)
                         .nodegroupName(name)
                         .version(thing.value("version"))
                         .releaseVersion(
@@ -95,7 +95,7 @@ final class Responder {
                         .launchTemplate(template -> template.name(Edits.TEMPLATE)
                                 .version(key.equals("template") ? value : thing.value("template"))));
             case "maxSize" ->
-                console.updateNodegroupConfig(request -> request.clusterName(Wish.NAME)
+                console.updateNodegroupConfig(request -> request.clusterName(DesiredState.NAME)
                         .nodegroupName(name)
                         .scalingConfig(sizes -> sizes.maxSize(Integer.parseInt(value))
                                 .desiredSize(Math.min(thing.number("desiredSize"), Integer.parseInt(value)))));
@@ -105,37 +105,37 @@ final class Responder {
                         .effect(key.substring(key.indexOf(':') + 1))
                         .value(value.isEmpty() ? thing.value(field) : value)
                         .build();
-                console.updateNodegroupConfig(request -> request.clusterName(Wish.NAME)
+                console.updateNodegroupConfig(request -> request.clusterName(DesiredState.NAME)
                         .nodegroupName(name)
                         .taints(taints -> taints.removeTaints(value.isEmpty() ? List.of(taint) : null)
                                 .addOrUpdateTaints(value.isEmpty() ? null : List.of(taint))));
             }
-            case "policies" -> associate(console, name, Wish.POLICY_ARN + key, value);
+            case "policies" -> associate(console, name, DesiredState.POLICY_ARN + key, value);
             case "group" ->
-                console.updateAccessEntry(request -> request.clusterName(Wish.NAME)
+                console.updateAccessEntry(request -> request.clusterName(DesiredState.NAME)
                         .principalArn(name)
                         .kubernetesGroups(value.isEmpty() ? List.of() : List.of(value)));
             case "role", "addonVersion" -> {
                 String role = key.equals("role") ? value : thing.value("role");
-                console.updateAddon(request -> request.clusterName(Wish.NAME)
+                console.updateAddon(request -> request.clusterName(DesiredState.NAME)
                         .addonName(name)
                         .addonVersion(key.equals("role") ? null : value)
                         .serviceAccountRoleArn(role.isEmpty() ? null : role));
             }
             case "roleArn" ->
-                console.updatePodIdentityAssociation(request -> request.clusterName(Wish.NAME)
+                console.updatePodIdentityAssociation(request -> request.clusterName(DesiredState.NAME)
                         .associationId(Arns.lastSegment(thing.arn()))
                         .roleArn(value));
-            default -> Outsiders.delete(console, thing);
+            default -> OutsideChanges.delete(console, thing);
         }
     }
 
     private static void associate(EksClient console, String principal, String policy, String scope) {
         if (scope.isEmpty()) {
             console.disassociateAccessPolicy(request ->
-                    request.clusterName(Wish.NAME).principalArn(principal).policyArn(policy));
+                    request.clusterName(DesiredState.NAME).principalArn(principal).policyArn(policy));
         } else {
-            console.associateAccessPolicy(request -> request.clusterName(Wish.NAME)
+            console.associateAccessPolicy(request -> request.clusterName(DesiredState.NAME)
                     .principalArn(principal)
                     .policyArn(policy)
                     .accessScope(

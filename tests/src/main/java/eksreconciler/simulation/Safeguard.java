@@ -52,7 +52,7 @@ record Safeguard(String name, String file, String code, String without) {
                     "Only DescribeUpdate settles an update",
                     "run/calls/EksPoll",
                     "default -> new Open(started);",
-                    "default -> subject().filter(Live::healthy).isPresent() ? new Succeeded(started, arn()) : new Open(started);"),
+                    "default -> intendedResource().filter(Live::healthy).isPresent() ? new Succeeded(started, arn()) : new Open(started);"),
             new Safeguard(
                     "A success stays open until a read shows it",
                     "run/calls/EksPoll",

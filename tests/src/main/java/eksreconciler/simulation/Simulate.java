@@ -63,7 +63,7 @@ public final class Simulate implements Callable<Integer> {
                 from <= Long.MAX_VALUE - seeds,
                 "--from is too large: the last seed must be below " + Long.MAX_VALUE + ".");
         if (withoutSafeguards) {
-            return Sabotage.report(from, seeds, threads) ? 0 : 1;
+            return SafeguardRemoval.report(from, seeds, threads) ? 0 : 1;
         }
         return seed == null ? many() : replay(seed);
     }

@@ -9,13 +9,13 @@ import eksreconciler.runner.Functions;
 import eksreconciler.runner.MemoryQueue;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.oracle.Invariant;
-import eksreconciler.simulation.oracle.Meddling;
+import eksreconciler.simulation.oracle.OutsideActivity;
 import eksreconciler.simulation.oracle.Oracle;
-import eksreconciler.simulation.oracle.Reality;
+import eksreconciler.simulation.oracle.ClusterSnapshot;
 import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.simulation.oracle.Trace;
 import eksreconciler.simulation.oracle.Violation;
-import eksreconciler.simulation.oracle.Wish;
+import eksreconciler.simulation.oracle.DesiredState;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.simulator.Simulator;
@@ -30,7 +30,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
-/** One seed: a storm of edits and troubles, then a calm in which everything must come right. */
+/** One seed: a period of edits and faults, and then a quiet one in which everything must converge. */
 public final class Simulation {
     private static final Duration LONGEST_CALM = Duration.ofHours(1);
 
@@ -39,7 +39,7 @@ public final class Simulation {
 
     private final long seed;
     private final Stack stack;
-    private final Dice dice;
+    private final SeededRandom dice;
     private final Set<Hazard> hazards;
     private final Set<Hazard> struck = EnumSet.noneOf(Hazard.class);
     private final Set<Quirk> quirks;
@@ -47,7 +47,7 @@ public final class Simulation {
     private final Chaos chaos;
     private final Oracle oracle;
     private final People people;
-    private final Outsiders outsiders;
+    private final OutsideChanges outsiders;
     private final Timeline timeline;
     private final Edits edits;
     private final Responder responder;
@@ -57,12 +57,12 @@ public final class Simulation {
         // Random's first outputs are alike for neighbouring seeds.
         SplittableRandom seeds = new SplittableRandom(seed);
         stack = new Stack(seeds.nextLong());
-        dice = new Dice(new Random(seeds.nextLong()));
+        dice = new SeededRandom(new Random(seeds.nextLong()));
         hazards = Hazard.randomSubset(dice.random());
         quirks = Quirk.randomSubset(dice.random());
         trace = new Trace(stack, traced);
         arrange(stack.simulator);
-        chaos = new Chaos(stack, dice, hazards, trace, this::interlope);
+        chaos = new Chaos(stack, dice, hazards, trace, this::interleave);
         chaos.start();
         timeline = new Timeline(
                 stack,
@@ -70,7 +70,7 @@ public final class Simulation {
                 quirks.contains(Quirk.NEW_VALUES_SHOW_DURING_UPDATE));
         oracle = new Oracle(stack, timeline, trace);
         edits = new Edits(dice);
-        outsiders = new Outsiders(stack.simulator, dice, trace, oracle.meddling, timeline);
+        outsiders = new OutsideChanges(stack.simulator, dice, trace, oracle.outsideActivity, timeline);
         responder = new Responder(stack.simulator, dice, outsiders);
         people = new People(stack, dice, trace, oracle, edits, responder);
     }
@@ -108,10 +108,10 @@ public final class Simulation {
         trace.note(() -> "EKS's quirks " + quirks);
         eks.setQuirks(quirks);
         for (Activity activity : Activity.values()) {
-            eks.setDuration(activity, Duration.ofSeconds(1).plus(dice.upTo(Meddling.LONGEST_ACTIVITY - 1)));
+            eks.setDuration(activity, Duration.ofSeconds(1).plus(dice.upTo(OutsideActivity.LONGEST_ACTIVITY - 1)));
         }
         eks.seedCluster(
-                Wish.NAME,
+                DesiredState.NAME,
                 "1.32",
                 dice.chance(0.1) ? AuthenticationMode.CONFIG_MAP : AuthenticationMode.API_AND_CONFIG_MAP);
         Edits.ROLES.forEach(eks.account()::addRole);
@@ -124,7 +124,7 @@ public final class Simulation {
     private void storm() {
         Duration length = Duration.ZERO;
         if (hazards.contains(Hazard.WINDOWS)) {
-            // The storm starts at 09:00, so the window opens or closes in the midst of it.
+            // The faults start at 09:00, so the window opens or closes while they go on.
             edits.keepToWindow(dice.pick("08:01", "08:03", "09:01"));
         }
         for (int applies = hazards.contains(Hazard.LONG_WAITS) ? 1 + dice.below(2) : 2 + dice.below(3);
@@ -150,12 +150,12 @@ public final class Simulation {
         stack.scheduler.runFor(length.plusSeconds(60));
     }
 
-    private void interlope(Functions.Site site) {
+    private void interleave(Functions.Site site) {
         if (hazards.contains(Hazard.CONSOLE_EDITS)
                 && site.arguments().get(0) instanceof Intent intent
                 && intent.call().creates()) {
             struck.add(Hazard.CONSOLE_EDITS);
-            outsiders.createNamesake(intent.request());
+            outsiders.createWithSameName(intent.request());
         } else {
             List<Hazard> sudden = hazards.stream().filter(Hazard::sudden).toList();
             strike(sudden.isEmpty() ? Hazard.SWEEPS : dice.pick(sudden));
@@ -191,7 +191,7 @@ public final class Simulation {
         }
     }
 
-    /** With no person's help, one sweep must settle all that the storm left open. */
+    /** With no person's help, one sweep must settle all that the faults left open. */
     private void calm() {
         trace.note(() -> "the faults stop");
         chaos.stop();
@@ -199,7 +199,7 @@ public final class Simulation {
         stack.scheduler.runFor(MemoryQueue.VISIBILITY.plusMinutes(1));
         rest();
         Instant now = stack.scheduler.instant();
-        oracle.wish().ifPresent(wish -> stack.scheduler.runFor(Duration.between(now, wish.opening(now))));
+        oracle.desired().ifPresent(desired -> stack.scheduler.runFor(Duration.between(now, desired.opening(now))));
         sweep();
         oracle.atRest(Collections.disjoint(
                 struck,
@@ -212,32 +212,32 @@ public final class Simulation {
         if (hazards.contains(Hazard.PAUSES) || hazards.contains(Hazard.LONG_WAITS)) {
             finish(people.act("resume"));
         }
-        Wish wish = people.lastWish();
-        // A stranger's old group or add-on would rightly hold an upgrade back.
-        Reality.of(stack.simulator).things().stream()
+        DesiredState desired = people.lastDesired();
+        // An old, unowned group or add-on would rightly hold an upgrade back.
+        ClusterSnapshot.of(stack.simulator).things().stream()
                 .filter(thing ->
                         thing.kind().equals("nodegroup") || thing.kind().equals("addon"))
                 .filter(thing -> !oracle.owns(thing)
-                        && (!wish.resources().containsKey(thing.resource())
+                        && (!desired.resources().containsKey(thing.resource())
                                 || thing.status().endsWith("FAILED")))
-                .forEach(thing -> Outsiders.delete(stack.simulator.setup(), thing));
+                .forEach(thing -> OutsideChanges.delete(stack.simulator.setup(), thing));
         timeline.update();
         // As the plan's finding says to do once the cause of a failing insight is gone.
-        stack.simulator.setup().startInsightsRefresh(request -> request.clusterName(Wish.NAME));
+        stack.simulator.setup().startInsightsRefresh(request -> request.clusterName(DesiredState.NAME));
         // One that is released would hold an upgrade back too.
-        List<String> approvals = people.approvals(wish, 1).stream()
+        List<String> approvals = people.approvals(desired, 1).stream()
                 .map(approval -> approval.replaceFirst("release:(nodegroup|addon)", "delete:$1"))
                 .toList();
-        Result first = finish(people.apply(wish, approvals, true));
+        Result first = finish(people.apply(desired, approvals, true));
         boolean adoptsAFailedRoll =
                 first.findings().stream().anyMatch(finding -> finding.code().equals("LAST_ROLL_FAILED"));
         if (adoptsAFailedRoll) {
             // Adopting such a group does not roll it, and the plan says to ask once more.
-            finish(people.apply(wish, approvals, false));
+            finish(people.apply(desired, approvals, false));
         }
-        Result preview = adoptsAFailedRoll ? finish(people.apply(wish, approvals, true)) : first;
+        Result preview = adoptsAFailedRoll ? finish(people.apply(desired, approvals, true)) : first;
         int before = oracle.writes();
-        Result result = finish(people.apply(wish, approvals, false));
+        Result result = finish(people.apply(desired, approvals, false));
         if (result.text().contains("cannot be downgraded")) {
             // Whether EKS allows that is a quirk, which no preview can know.
             oracle.atRest(false);
@@ -256,7 +256,7 @@ public final class Simulation {
                         + (oracle.writes() - before) + " writes");
         if (!preview.steps().isEmpty()) {
             int settled = oracle.writes();
-            Result again = finish(people.apply(wish, List.of(), false));
+            Result again = finish(people.apply(desired, List.of(), false));
             Invariant.SETTLES.require(
                     again.outcome() == Outcome.CONVERGED && oracle.writes() == settled,
                     () -> "one more run: " + again.text());
@@ -266,7 +266,7 @@ public final class Simulation {
 
     private void remakeTheCluster() {
         trace.note(() -> "someone deletes the cluster and makes another of its name");
-        stack.simulator.recreateCluster(Wish.NAME);
+        stack.simulator.recreateCluster(DesiredState.NAME);
         int before = oracle.writes();
         sweep();
         Invariant.RESTRAINED.require(oracle.writes() == before, () -> "the sweep wrote to a cluster that is new");

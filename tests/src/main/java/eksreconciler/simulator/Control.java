@@ -4,10 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
-/**
- * Orders to a simulator, in this process or another. In a fault, the name of a node group, add-on or operation may end
- * in {@code *} to match by prefix, and the resource need not exist yet.
- */
+/** Commands to a simulator, in this process or another. In a fault, the name of a node group, add-on or operation may end in {@code *} to match by prefix, and the resource need not exist yet. */
 public interface Control {
     /** For {@code times}: until {@link #clearFaults}. */
     int ALWAYS = Integer.MAX_VALUE;
@@ -84,7 +81,7 @@ public interface Control {
     /** The call lands at once; its reply waits. */
     void holdReplies(String operation, Duration duration, int times);
 
-    /** Withdraws every fault above and heals what was degraded by order. */
+    /** Withdraws every fault above and heals what a test has degraded. */
     void clearFaults();
 
     /** Someone else keeps the resource busy with an update that changes nothing. Returns its id. */

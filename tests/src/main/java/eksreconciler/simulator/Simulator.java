@@ -8,7 +8,7 @@ import eksreconciler.simulator.account.SsmView;
 import eksreconciler.simulator.eks.AddonCatalog;
 import eksreconciler.simulator.eks.Cloud;
 import eksreconciler.simulator.eks.Gateway;
-import eksreconciler.simulator.eks.Operator;
+import eksreconciler.simulator.eks.SimulatorControl;
 import eksreconciler.simulator.eks.SimulatedEks;
 import eksreconciler.simulator.eks.Truth;
 import eksreconciler.simulator.wire.InProcessHttpClient;
@@ -30,7 +30,7 @@ import software.amazon.awssdk.services.ssm.SsmClient;
  * Amazon EKS in memory. The same seed, clock readings and calls give the same answers. Operations advance when the
  * simulator is next touched, so a test only moves its clock. Thread-safe; listeners run under the simulator's lock.
  */
-public final class Simulator extends Operator {
+public final class Simulator extends SimulatorControl {
     private final Gateway gateway;
 
     /** With a {@link MemoryAccount#standard} account. */
@@ -58,7 +58,7 @@ public final class Simulator extends Operator {
 
     /** A client for arranging a test: its operations end at once, with no journal, event, lag or disturbance. */
     public EksClient setup() {
-        return new SimulatedEks(cloud, gateway.backstage());
+        return new SimulatedEks(cloud, gateway.asSetup());
     }
 
     /** An ACTIVE cluster in the standard account's subnets, without the self-managed add-ons that EKS installs by default. */

@@ -19,20 +19,20 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
 class ApplyCommandTest {
-    private static final String WORKERS = Desk.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
+    private static final String WORKERS = CliHarness.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
 
-    private final Desk desk = new Desk();
+    private final CliHarness cli = new CliHarness();
 
     @Test
     void showsAChangeOfPolicyAndAsksBeforeStoringIt() {
-        desk.runOn("cluster: prod\npolicy: {drift: report}", "apply");
+        cli.runOn("cluster: prod\npolicy: {drift: report}", "apply");
         String edited =
                 "cluster: prod\npolicy: {autoRetries: 2, maxParallelRolls: 3, rollWindow: {start: '02:00', hours: 4}}";
 
-        Desk.Output plan = desk.runOn(edited, "plan");
-        Desk.Output unattended = desk.runOn(edited, "apply --json");
-        desk.terminal = true;
-        Desk.Output declined = desk.runOn(edited, "apply", "n");
+        CliHarness.Output plan = cli.runOn(edited, "plan");
+        CliHarness.Output unattended = cli.runOn(edited, "apply --json");
+        cli.terminal = true;
+        CliHarness.Output declined = cli.runOn(edited, "apply", "n");
 
         assertThat(plan.exitCode()).isZero();
         assertThat(plan.out())
@@ -41,48 +41,48 @@ class ApplyCommandTest {
                 .doesNotContain("No changes", "autoRetries");
         assertThat(unattended.out()).contains("CONFIRMATION_REQUIRED");
         assertThat(declined.err()).contains("Cancelled");
-        assertThat(desk.stack.workflow.all()).hasSize(1);
+        assertThat(cli.stack.workflow.all()).hasSize(1);
 
-        assertThat(desk.runOn(edited, "apply", "y").exitCode()).isZero();
-        assertThat(desk.runOn(edited, "plan").out()).contains("No changes.");
-        assertThat(desk.run("status prod").out()).doesNotContain("POLICY_CHANGED");
-        assertThat(desk.run("forget prod --yes").err()).doesNotContain("POLICY_CHANGED");
+        assertThat(cli.runOn(edited, "apply", "y").exitCode()).isZero();
+        assertThat(cli.runOn(edited, "plan").out()).contains("No changes.");
+        assertThat(cli.run("status prod").out()).doesNotContain("POLICY_CHANGED");
+        assertThat(cli.run("forget prod --yes").err()).doesNotContain("POLICY_CHANGED");
     }
 
     @Test
     void outlastsAFailureRightAfterALongSleep() {
         AtomicInteger pauses = new AtomicInteger();
-        desk.ctrlC = () -> {
+        cli.ctrlC = () -> {
             if (pauses.incrementAndGet() == 1) {
-                desk.stack.scheduler.runFor(Duration.ofMinutes(10));
+                cli.stack.scheduler.runFor(Duration.ofMinutes(10));
             }
             return false;
         };
-        desk.beforePoll = () -> {
+        cli.beforePoll = () -> {
             if (pauses.get() == 1) {
                 throw SdkClientException.create("Network is unreachable");
             }
         };
 
-        assertThat(desk.runOn(WORKERS, "apply --yes").exitCode()).isZero();
+        assertThat(cli.runOn(WORKERS, "apply --yes").exitCode()).isZero();
     }
 
     @Test
     void stopsFollowingAtTheFirstDenial() {
         AtomicInteger polls = new AtomicInteger();
-        desk.beforePoll = () -> {
+        cli.beforePoll = () -> {
             polls.incrementAndGet();
             throw AwsServiceException.builder().statusCode(403).message("No").build();
         };
 
-        assertThat(desk.runOn(WORKERS, "apply --yes").err()).contains("goes on in AWS", "AWS denied a call");
+        assertThat(cli.runOn(WORKERS, "apply --yes").err()).contains("goes on in AWS", "AWS denied a call");
         assertThat(polls).hasValue(1);
     }
 
     @Test
     void namesAPlaceholderForTheRegion() {
         for (String command : List.of("plan", "apply --yes")) {
-            assertThat(desk.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: '${REGION}'}", command)
+            assertThat(cli.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: '${REGION}'}", command)
                             .out())
                     .contains("error PLACEHOLDER", "metadata.region, '${REGION}'")
                     .doesNotContain("WRONG_REGION");
@@ -91,20 +91,20 @@ class ApplyCommandTest {
 
     @Test
     void givesASuccessorTheOldOrderOfInstanceTypesWithoutListingIt() {
-        desk.runOn(WORKERS.replace("m6i.large", "m6i.xlarge, m6i.large"), "apply --yes");
+        cli.runOn(WORKERS.replace("m6i.large", "m6i.xlarge, m6i.large"), "apply --yes");
 
-        Desk.Output replaced = desk.runOn(
-                Desk.HEAD + "nodegroups: [{name: workers, diskSize: 99}]",
+        CliHarness.Output replaced = cli.runOn(
+                CliHarness.HEAD + "nodegroups: [{name: workers, diskSize: 99}]",
                 "apply --yes --approve replace:nodegroup/workers --approve retire:nodegroup/workers");
 
         assertThat(replaced.exitCode()).isZero();
         assertThat(replaced.out()).doesNotContain("instanceType");
-        assertThat(desk.run("export prod").out()).contains("diskSize: 99", "instanceTypes: [m6i.xlarge, m6i.large]");
+        assertThat(cli.run("export prod").out()).contains("diskSize: 99", "instanceTypes: [m6i.xlarge, m6i.large]");
     }
 
     @Test
     void showsThePlanThenEachOperationThenTheOutcome() {
-        Desk.Output applied = desk.runOn(WORKERS, "apply --yes --source 4f2a");
+        CliHarness.Output applied = cli.runOn(WORKERS, "apply --yes --source 4f2a");
 
         assertThat(applied.exitCode()).isZero();
         assertThat(applied.out())
@@ -116,12 +116,12 @@ class ApplyCommandTest {
                         "done    create nodegroup/workers",
                         "CONVERGED prod")
                 .containsOnlyOnce("done    create");
-        assertThat(desk.run("history prod").out()).contains("asked by " + Desk.ALICE + ", source 4f2a");
+        assertThat(cli.run("history prod").out()).contains("asked by " + CliHarness.ALICE + ", source 4f2a");
     }
 
     @Test
     void keepsStandardOutputForTheJson() {
-        Desk.Output applied = desk.runOn(WORKERS, "apply --yes --json");
+        CliHarness.Output applied = cli.runOn(WORKERS, "apply --yes --json");
 
         assertThat(applied.out()).startsWith("{").endsWith("}\n");
         assertThat(applied.json().outcome()).isEqualTo(Outcome.CONVERGED);
@@ -130,23 +130,23 @@ class ApplyCommandTest {
 
     @Test
     void startsNothingWithoutAYes() {
-        Desk.Output unattended = desk.runOn(WORKERS, "apply", "yes");
-        desk.terminal = true;
-        Desk.Output piped = desk.run("apply -f -", WORKERS);
-        Desk.Output declined = desk.runOn(WORKERS, "apply", "");
+        CliHarness.Output unattended = cli.runOn(WORKERS, "apply", "yes");
+        cli.terminal = true;
+        CliHarness.Output piped = cli.run("apply -f -", WORKERS);
+        CliHarness.Output declined = cli.runOn(WORKERS, "apply", "");
 
         assertThat(unattended.err()).contains("no terminal", "--yes");
         assertThat(piped.err()).contains("-f - takes standard input");
         assertThat(declined.err()).contains("Apply this plan to prod in us-east-1? [y/N]", "Cancelled");
         assertThat(List.of(unattended, piped, declined)).allMatch(output -> output.exitCode() == 3);
-        assertThat(desk.stack.workflow.all()).isEmpty();
+        assertThat(cli.stack.workflow.all()).isEmpty();
     }
 
     @Test
     void storesASpecThatChangesNothingWithoutAsking() {
-        assertThat(desk.runOn("cluster: prod\npolicy: {drift: report}", "apply").exitCode())
+        assertThat(cli.runOn("cluster: prod\npolicy: {drift: report}", "apply").exitCode())
                 .isZero();
-        assertThat(desk.ports()
+        assertThat(cli.ports()
                         .open("prod")
                         .get(Slot.SPEC)
                         .orElseThrow()
@@ -158,13 +158,13 @@ class ApplyCommandTest {
 
     @Test
     void appliesOnlyThePlanThatItShowed() {
-        desk.runOn(WORKERS, "apply --yes");
-        desk.terminal = true;
-        desk.beforeStart = () -> desk.simulator
+        cli.runOn(WORKERS, "apply --yes");
+        cli.terminal = true;
+        cli.beforeStart = () -> cli.simulator
                 .setup()
                 .deleteNodegroup(request -> request.clusterName("prod").nodegroupName("workers"));
 
-        Desk.Output applied = desk.runOn(WORKERS + "logging: [api]", "apply", "y");
+        CliHarness.Output applied = cli.runOn(WORKERS + "logging: [api]", "apply", "y");
 
         assertThat(applied.exitCode()).isEqualTo(3);
         assertThat(applied.out()).contains(".yaml:1: error PLAN_STALE");
@@ -172,23 +172,23 @@ class ApplyCommandTest {
 
     @Test
     void neverTakesYesForAnApproval() {
-        desk.seedGroup("workers", group -> group.instanceTypes("m6i.large"));
-        desk.terminal = true;
+        cli.seedGroup("workers", group -> group.instanceTypes("m6i.large"));
+        cli.terminal = true;
 
-        Desk.Output applied = desk.runOn(WORKERS, "apply --yes", "y", "y");
+        CliHarness.Output applied = cli.runOn(WORKERS, "apply --yes", "y", "y");
 
         assertThat(applied.exitCode()).isEqualTo(3);
         assertThat(applied.out()).contains(".yaml:5: error APPROVAL_REQUIRED", "--approve adopt:nodegroup/workers@");
-        assertThat(desk.stack.workflow.all()).isEmpty();
+        assertThat(cli.stack.workflow.all()).isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource({"y, 0, false", "n, 2, true"})
     void asksForReplaceAndThenForTheOptionalRetire(String retire, int exitCode, boolean oldRemains) {
-        desk.runOn(WORKERS, "apply --yes");
-        desk.terminal = true;
+        cli.runOn(WORKERS, "apply --yes");
+        cli.terminal = true;
 
-        Desk.Output applied = desk.runOn(WORKERS.replace("large", "xlarge"), "apply", "y", retire, "y");
+        CliHarness.Output applied = cli.runOn(WORKERS.replace("large", "xlarge"), "apply", "y", retire, "y");
 
         assertThat(applied.err())
                 .containsSubsequence(
@@ -197,23 +197,23 @@ class ApplyCommandTest {
                         "(optional)",
                         "Apply this plan");
         assertThat(applied.exitCode()).isEqualTo(exitCode);
-        assertThat(desk.simulator.truth().nodegroup("prod", "workers").isPresent())
+        assertThat(cli.simulator.truth().nodegroup("prod", "workers").isPresent())
                 .isEqualTo(oldRemains);
     }
 
     @Test
     void offersToAdoptAllAndToReleaseInPlaceOfDeleting() {
-        desk.seedGroup("a", group -> {});
-        desk.seedGroup("b", group -> {});
-        desk.terminal = true;
+        cli.seedGroup("a", group -> {});
+        cli.seedGroup("b", group -> {});
+        cli.terminal = true;
 
-        assertThat(desk.runOn(Desk.HEAD + "nodegroups: [{name: a}, {name: b}]", "apply", "all", "y")
+        assertThat(cli.runOn(CliHarness.HEAD + "nodegroups: [{name: a}, {name: b}]", "apply", "all", "y")
                         .exitCode())
                 .isZero();
-        assertThat(desk.runOn(Desk.HEAD + "nodegroups: [{name: a}]", "apply", "release", "y")
+        assertThat(cli.runOn(CliHarness.HEAD + "nodegroups: [{name: a}]", "apply", "release", "y")
                         .exitCode())
                 .isZero();
-        assertThat(desk.run("status prod").out())
+        assertThat(cli.run("status prod").out())
                 .containsPattern("nodegroup/a +matches")
                 .containsPattern("nodegroup/b +unmanaged");
     }
@@ -221,29 +221,29 @@ class ApplyCommandTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void leavesARunGoingAndPicksItUpAgain(boolean byCtrlC) {
-        desk.ctrlC = () -> !desk.ports().load("prod").operations().isEmpty();
+        cli.ctrlC = () -> !cli.ports().load("prod").operations().isEmpty();
 
-        Desk.Output left = desk.runOn(WORKERS, "apply --yes --json --stack ours" + (byCtrlC ? "" : " --no-wait"));
+        CliHarness.Output left = cli.runOn(WORKERS, "apply --yes --json --stack ours" + (byCtrlC ? "" : " --no-wait"));
 
-        Execution execution = desk.stack.workflow.all().get(0);
+        Execution execution = cli.stack.workflow.all().get(0);
         assertThat(left.exitCode()).isEqualTo(2);
-        assertThat(left.json().continuedIn()).isEqualTo(desk.stack.workflow.arn(execution.name()));
+        assertThat(left.json().continuedIn()).isEqualTo(cli.stack.workflow.arn(execution.name()));
         assertThat(left.json().summary()).endsWith("eksr status prod --follow --stack ours");
         assertThat(execution.running()).isTrue();
 
-        desk.stack.until(desk.ctrlC);
-        desk.ctrlC = () -> false;
-        assertThat(desk.run("status").out()).containsPattern("prod +WAITING .* Changing nodegroup/workers");
-        assertThat(desk.run("status prod --follow").out())
+        cli.stack.until(cli.ctrlC);
+        cli.ctrlC = () -> false;
+        assertThat(cli.run("status").out()).containsPattern("prod +WAITING .* Changing nodegroup/workers");
+        assertThat(cli.run("status prod --follow").out())
                 .containsSubsequence("done    create nodegroup/workers", "CONVERGED prod");
     }
 
     @Test
     void followsAcrossHandOvers() {
-        Settings usual = desk.stack.settings();
-        desk.stack.configure(new Settings(Stack.INSTALLATION, usual.retry(), 30, usual.sweep(), usual.applyRole()));
+        Settings usual = cli.stack.settings();
+        cli.stack.configure(new Settings(Stack.INSTALLATION, usual.retry(), 30, usual.sweep(), usual.applyRole()));
 
-        Desk.Output applied = desk.runOn(WORKERS, "apply --yes");
+        CliHarness.Output applied = cli.runOn(WORKERS, "apply --yes");
 
         assertThat(applied.out())
                 .containsSubsequence("Handed over to prod-continued-", "done    create", "CONVERGED prod");
@@ -252,14 +252,14 @@ class ApplyCommandTest {
     @ParameterizedTest
     @CsvSource({"30, 0", "3600, 1"})
     void outlastsAShortOutageAndReportsALongOne(int seconds, int exitCode) {
-        Instant back = desk.stack.scheduler.instant().plusSeconds(seconds);
-        desk.beforePoll = () -> {
-            if (desk.stack.scheduler.instant().isBefore(back)) {
+        Instant back = cli.stack.scheduler.instant().plusSeconds(seconds);
+        cli.beforePoll = () -> {
+            if (cli.stack.scheduler.instant().isBefore(back)) {
                 throw SdkClientException.create("Connection reset");
             }
         };
 
-        Desk.Output applied = desk.runOn(WORKERS, "apply --yes");
+        CliHarness.Output applied = cli.runOn(WORKERS, "apply --yes");
 
         assertThat(applied.exitCode()).isEqualTo(exitCode);
         assertThat(applied.err().contains("goes on in AWS")).isEqualTo(exitCode == 1);
@@ -267,10 +267,10 @@ class ApplyCommandTest {
 
     @Test
     void showsAFailedRollWithTheWayOut() {
-        desk.runOn(WORKERS, "apply --yes");
-        desk.simulator.blockRolls("prod", "workers");
+        cli.runOn(WORKERS, "apply --yes");
+        cli.simulator.blockRolls("prod", "workers");
 
-        Desk.Output applied = desk.runOn(WORKERS + "version: '1.33'", "apply --yes");
+        CliHarness.Output applied = cli.runOn(WORKERS + "version: '1.33'", "apply --yes");
 
         assertThat(applied.exitCode()).isEqualTo(1);
         assertThat(applied.out())
@@ -280,28 +280,28 @@ class ApplyCommandTest {
                         "failed  roll nodegroup/workers",
                         "--approve force:nodegroup/workers@",
                         "FAILED prod");
-        assertThat(desk.run("status").exitCode()).isEqualTo(1);
+        assertThat(cli.run("status").exitCode()).isEqualTo(1);
 
-        desk.simulator.unblockRolls("prod", "workers");
-        assertThat(desk.run("reconcile prod").exitCode()).isZero();
-        assertThat(desk.run("status").exitCode()).isZero();
+        cli.simulator.unblockRolls("prod", "workers");
+        assertThat(cli.run("reconcile prod").exitCode()).isZero();
+        assertThat(cli.run("status").exitCode()).isZero();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"plan", "apply --yes"})
     void refusesAnEksctlFileForAnotherRegion(String command) {
-        Desk.Output refused = desk.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: eu-west-1}", command);
+        CliHarness.Output refused = cli.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: eu-west-1}", command);
 
         assertThat(refused.exitCode()).isEqualTo(3);
         assertThat(refused.out()).contains("WRONG_REGION", "--region eu-west-1");
-        assertThat(desk.simulator.journal()).isEmpty();
+        assertThat(cli.simulator.journal()).isEmpty();
     }
 
     @Test
     void plansButDoesNotApplyWithoutAStack() {
-        desk.deployed = false;
+        cli.deployed = false;
 
-        assertThat(desk.runOn(WORKERS, "plan").out()).contains("+ create nodegroup/workers", "note NO_STACK");
-        assertThat(desk.runOn(WORKERS, "apply --yes").err()).contains("eksr: There is no stack named eks-reconciler");
+        assertThat(cli.runOn(WORKERS, "plan").out()).contains("+ create nodegroup/workers", "note NO_STACK");
+        assertThat(cli.runOn(WORKERS, "apply --yes").err()).contains("eksr: There is no stack named eks-reconciler");
     }
 }

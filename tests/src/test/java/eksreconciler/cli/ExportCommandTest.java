@@ -10,8 +10,8 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.EksClient;
 
 class ExportCommandTest {
-    private final Desk desk = new Desk();
-    private final EksClient eks = desk.simulator.setup();
+    private final CliHarness cli = new CliHarness();
+    private final EksClient eks = cli.simulator.setup();
 
     @Test
     void printsASpecThatWillBeRefusedAndFails() {
@@ -20,10 +20,10 @@ class ExportCommandTest {
             for (int tag = 0; tag < 45; tag++) {
                 tags.put("k".repeat(100) + tag, "v".repeat(250) + number);
             }
-            desk.seedGroup("g" + number, group -> group.tags(tags));
+            cli.seedGroup("g" + number, group -> group.tags(tags));
         }
 
-        Desk.Output exported = desk.run("export prod");
+        CliHarness.Output exported = cli.run("export prod");
 
         assertThat(exported.exitCode()).isEqualTo(1);
         assertThat(exported.err()).contains("error TOO_LARGE");
@@ -32,12 +32,12 @@ class ExportCommandTest {
 
     @Test
     void writesNothingThatEksFilledInOrMade() {
-        desk.seedGroup("a", group -> group.instanceTypes("m6i.large").labels(Map.of("team", "data")));
-        desk.seedGroup("b", group -> group.instanceTypes("m6i.xlarge"));
+        cli.seedGroup("a", group -> group.instanceTypes("m6i.large").labels(Map.of("team", "data")));
+        cli.seedGroup("b", group -> group.instanceTypes("m6i.xlarge"));
         eks.createAddon(addon -> addon.clusterName("prod").addonName("kube-proxy"));
         eks.createAccessEntry(entry -> entry.clusterName("prod").principalArn(MemoryAccount.CLUSTER_ROLE));
 
-        Desk.Output exported = desk.run("export prod");
+        CliHarness.Output exported = cli.run("export prod");
 
         assertThat(exported.err()).isEmpty();
         assertThat(exported.out())
@@ -51,38 +51,38 @@ class ExportCommandTest {
 
     @Test
     void leavesGuardDutysOwnAddonToGuardDuty() {
-        desk.stack.simulator.enableGuardDuty("prod");
+        cli.stack.simulator.enableGuardDuty("prod");
         eks.createAddon(addon -> addon.clusterName("prod").addonName("kube-proxy"));
 
-        assertThat(desk.run("export prod").out()).contains("kube-proxy").doesNotContain("guardduty");
+        assertThat(cli.run("export prod").out()).contains("kube-proxy").doesNotContain("guardduty");
     }
 
     @Test
     void leavesOutWhatASpecMayNotHoldAndSaysSo() {
-        desk.seedGroup("a", group -> group.tags(Map.of("made", "${USER}")));
+        cli.seedGroup("a", group -> group.tags(Map.of("made", "${USER}")));
         eks.updateNodegroupConfig(group -> group.clusterName("prod")
                 .nodegroupName("a")
                 .labels(labels ->
                         labels.addOrUpdateLabels(Map.of("node-role.kubernetes.io/worker", "yes", "team", "data"))));
 
-        Desk.Output exported = desk.run("export prod");
+        CliHarness.Output exported = cli.run("export prod");
 
         assertThat(exported.out()).contains("labels: {team: data}").doesNotContain("node-role", "USER");
         assertThat(exported.err()).contains("Left out labels.node-role.kubernetes.io/worker.", "Left out tags.");
-        assertThat(desk.runOn(exported.out(), "validate").exitCode()).isZero();
+        assertThat(cli.runOn(exported.out(), "validate").exitCode()).isZero();
     }
 
     @Test
     void leavesOutAGroupThatAdoptionWouldRecreate() {
-        desk.simulator.failNodegroupCreates("prod", "broken", "NodeCreationFailure", 1);
-        desk.eks()
+        cli.simulator.failNodegroupCreates("prod", "broken", "NodeCreationFailure", 1);
+        cli.eks()
                 .createNodegroup(group -> group.clusterName("prod")
                         .nodegroupName("broken")
                         .nodeRole(MemoryAccount.NODE_ROLE)
                         .subnets(MemoryAccount.SUBNETS));
-        desk.stack.scheduler.runFor(Duration.ofHours(1));
+        cli.stack.scheduler.runFor(Duration.ofHours(1));
 
-        Desk.Output exported = desk.run("export prod");
+        CliHarness.Output exported = cli.run("export prod");
 
         assertThat(exported.out()).doesNotContain("broken");
         assertThat(exported.err()).contains("LEFT_OUT nodegroup/broken", "CREATE_FAILED");
@@ -90,9 +90,9 @@ class ExportCommandTest {
 
     @Test
     void warnsOfWhatEksctlsStacksOwn() {
-        desk.seedGroup("a", group -> group.tags(Map.of("alpha.eksctl.io/nodegroup-name", "a")));
+        cli.seedGroup("a", group -> group.tags(Map.of("alpha.eksctl.io/nodegroup-name", "a")));
 
-        Desk.Output exported = desk.run("export prod");
+        CliHarness.Output exported = cli.run("export prod");
 
         assertThat(exported.err()).contains("warning CLOUDFORMATION_OWNED nodegroup/a");
         assertThat(exported.out()).doesNotContain("eksctl");
@@ -100,6 +100,6 @@ class ExportCommandTest {
 
     @Test
     void namesAClusterThatIsNotThere() {
-        assertThat(desk.run("export staging").err()).contains("eksr: EKS has no cluster named staging in us-east-1.");
+        assertThat(cli.run("export staging").err()).contains("eksr: EKS has no cluster named staging in us-east-1.");
     }
 }

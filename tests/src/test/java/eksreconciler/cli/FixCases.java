@@ -44,9 +44,9 @@ final class FixCases {
      * @param mend does what the fix asks for before its command
      * @param promise a regular expression over what the commands print
      */
-    record Case(String code, String when, Function<Desk, Result> stage, Consumer<Desk> mend, String promise) {
-        String fix(Desk desk) {
-            Result result = stage.apply(desk);
+    record Case(String code, String when, Function<CliHarness, Result> stage, Consumer<CliHarness> mend, String promise) {
+        String fix(CliHarness cli) {
+            Result result = stage.apply(cli);
             return result.findings().stream()
                     .filter(finding -> finding.code().equals(code))
                     .map(Finding::fix)
@@ -71,125 +71,125 @@ final class FixCases {
     private static List<Case> failures() {
         return List.of(
                 converges("ROLL_FAILED", "on a budget", FixCases::failedRoll),
-                converges("RETRIES_SPENT", "on a budget", desk -> {
-                    failedRoll(desk);
-                    sweep(desk, 4);
-                    return status(desk);
+                converges("RETRIES_SPENT", "on a budget", cli -> {
+                    failedRoll(cli);
+                    sweep(cli, 4);
+                    return status(cli);
                 }),
-                converges("CREATE_FAILED", "for a successor", desk -> {
-                    apply(desk, GROUP);
-                    desk.simulator.failNodegroupCreates("prod", "w-*", "NodeCreationFailure", 1);
-                    return apply(desk, BIGGER_DISK, "replace:nodegroup/w", "retire:nodegroup/w");
+                converges("CREATE_FAILED", "for a successor", cli -> {
+                    apply(cli, GROUP);
+                    cli.simulator.failNodegroupCreates("prod", "w-*", "NodeCreationFailure", 1);
+                    return apply(cli, BIGGER_DISK, "replace:nodegroup/w", "retire:nodegroup/w");
                 }),
-                converges("DELETE_FAILED", "on a security group", desk -> {
-                    apply(desk, GROUP);
-                    desk.simulator.blockDeletion("prod", "w", "sg-1");
-                    return apply(desk, "", "delete:nodegroup/w");
+                converges("DELETE_FAILED", "on a security group", cli -> {
+                    apply(cli, GROUP);
+                    cli.simulator.blockDeletion("prod", "w", "sg-1");
+                    return apply(cli, "", "delete:nodegroup/w");
                 }),
-                converges("RETIRE_FAILED", "on a security group", desk -> {
-                    apply(desk, GROUP);
-                    desk.simulator.blockDeletion("prod", "w", "sg-1");
-                    return apply(desk, BIGGER_DISK, "replace:nodegroup/w", "retire:nodegroup/w");
+                converges("RETIRE_FAILED", "on a security group", cli -> {
+                    apply(cli, GROUP);
+                    cli.simulator.blockDeletion("prod", "w", "sg-1");
+                    return apply(cli, BIGGER_DISK, "replace:nodegroup/w", "retire:nodegroup/w");
                 }),
-                converges("CONFIGURE_FAILED", "for a shrink", desk -> {
-                    apply(desk, GROUP);
-                    desk.simulator.disturb(Disturbance.ACCESS_DENIED, "UpdateNodegroupConfig", Control.ALWAYS);
-                    return apply(desk, SMALLER, "shrink:nodegroup/w");
+                converges("CONFIGURE_FAILED", "for a shrink", cli -> {
+                    apply(cli, GROUP);
+                    cli.simulator.disturb(Disturbance.ACCESS_DENIED, "UpdateNodegroupConfig", Control.ALWAYS);
+                    return apply(cli, SMALLER, "shrink:nodegroup/w");
                 }),
-                converges("ADOPT_FAILED", "on a denial", desk -> {
-                    desk.seedGroup("w", group -> {});
-                    desk.simulator.disturb(Disturbance.ACCESS_DENIED, "TagResource", Control.ALWAYS);
-                    return apply(desk, "nodegroups: [{name: w}]", "adopt:*");
+                converges("ADOPT_FAILED", "on a denial", cli -> {
+                    cli.seedGroup("w", group -> {});
+                    cli.simulator.disturb(Disturbance.ACCESS_DENIED, "TagResource", Control.ALWAYS);
+                    return apply(cli, "nodegroups: [{name: w}]", "adopt:*");
                 }),
-                converges("BLOCKED", "for a delete", desk -> {
-                    apply(desk, GROUP);
-                    desk.stack.scheduler.runFor(Duration.ofMinutes(1));
-                    apply(desk, GROUP.replace("}}]", "}}, {name: x}]"));
-                    desk.simulator.degradeNodegroup("prod", "x", "AsgInstanceLaunchFailures");
-                    return apply(desk, "nodegroups: [{name: x}]", "delete:nodegroup/w");
+                converges("BLOCKED", "for a delete", cli -> {
+                    apply(cli, GROUP);
+                    cli.stack.scheduler.runFor(Duration.ofMinutes(1));
+                    apply(cli, GROUP.replace("}}]", "}}, {name: x}]"));
+                    cli.simulator.degradeNodegroup("prod", "x", "AsgInstanceLaunchFailures");
+                    return apply(cli, "nodegroups: [{name: x}]", "delete:nodegroup/w");
                 }));
     }
 
     private static List<Case> drift() {
         return List.of(
-                converges("DRIFT_LEFT", "for a raised bound", desk -> drifted(desk, GROUP, () -> resize(desk, 9, 3))),
-                converges("DRIFT_LEFT", "that takes a shrink", desk -> drifted(desk, GROUP, () -> resize(desk, 9, 8))),
+                converges("DRIFT_LEFT", "for a raised bound", cli -> drifted(cli, GROUP, () -> resize(cli, 9, 3))),
+                converges("DRIFT_LEFT", "that takes a shrink", cli -> drifted(cli, GROUP, () -> resize(cli, 9, 8))),
                 converges(
                         "DRIFT_LEFT",
                         "under the policy report",
-                        desk -> drifted(desk, GROUP + "policy: {drift: report}", () -> relabel(desk))),
-                converges("DRIFT_LEFT", "beside a group that was made again by hand", desk -> {
+                        cli -> drifted(cli, GROUP + "policy: {drift: report}", () -> relabel(cli))),
+                converges("DRIFT_LEFT", "beside a group that was made again by hand", cli -> {
                     String two =
                             GROUP.replace("[{name: w", "[{name: a, scalingConfig: {minSize: 1, maxSize: 5}}, {name: w");
-                    return drifted(desk, two, () -> {
-                        configure(desk, "a", group -> group.scalingConfig(sizes -> sizes.maxSize(9)));
-                        remake(desk);
+                    return drifted(cli, two, () -> {
+                        configure(cli, "a", group -> group.scalingConfig(sizes -> sizes.maxSize(9)));
+                        remake(cli);
                     });
                 }),
-                converges("DRIFT_LEFT", "beside drift that takes a shrink", desk -> {
+                converges("DRIFT_LEFT", "beside drift that takes a shrink", cli -> {
                     String two = GROUP.replace("[{name: w", "[{name: a, labels: {team: a}}, {name: w");
-                    return drifted(desk, two + "policy: {drift: report}", () -> {
-                        configure(desk, "a", group -> group.labels(labels -> labels.removeLabels("team")));
-                        resize(desk, 9, 8);
+                    return drifted(cli, two + "policy: {drift: report}", () -> {
+                        configure(cli, "a", group -> group.labels(labels -> labels.removeLabels("team")));
+                        resize(cli, 9, 8);
                     });
                 }),
-                converges("ROLL_FAILED", "beside drift that takes a shrink", desk -> {
-                    failedRoll(desk);
-                    resize(desk, 9, 8);
-                    return status(desk);
+                converges("ROLL_FAILED", "beside drift that takes a shrink", cli -> {
+                    failedRoll(cli);
+                    resize(cli, 9, 8);
+                    return status(cli);
                 }),
-                converges("LAST_ROLL_FAILED", "of an adopted group", desk -> {
-                    failedRoll(desk);
-                    desk.run("forget prod");
-                    return apply(desk, GROUP + "version: '1.33'", "adopt:*");
+                converges("LAST_ROLL_FAILED", "of an adopted group", cli -> {
+                    failedRoll(cli);
+                    cli.run("forget prod");
+                    return apply(cli, GROUP + "version: '1.33'", "adopt:*");
                 }),
                 new Case(
                         "REPAIR_LIMIT",
                         "for a label",
-                        desk -> drifted(desk, GROUP, () -> {
+                        cli -> drifted(cli, GROUP, () -> {
                             for (int times = 0; times < 4; times++) {
-                                relabel(desk);
-                                desk.stack.sweep();
+                                relabel(cli);
+                                cli.stack.sweep();
                             }
                         }),
-                        desk -> {},
+                        cli -> {},
                         "(?s)repairs drift.*" + CONVERGED));
     }
 
     private static List<Case> halts() {
         return List.of(
-                converges("PAUSED", "with a delete waiting", desk -> {
-                    apply(desk, GROUP);
-                    desk.run("pause prod");
-                    return apply(desk, "", "delete:nodegroup/w");
+                converges("PAUSED", "with a delete waiting", cli -> {
+                    apply(cli, GROUP);
+                    cli.run("pause prod");
+                    return apply(cli, "", "delete:nodegroup/w");
                 }),
-                converges("PAUSED", "for a forget", desk -> {
-                    apply(desk, GROUP);
-                    desk.run("pause prod");
-                    return desk.run("forget prod --json").json();
+                converges("PAUSED", "for a forget", cli -> {
+                    apply(cli, GROUP);
+                    cli.run("pause prod");
+                    return cli.run("forget prod --json").json();
                 }),
-                converges("STOPPED", "in mid-replacement", desk -> {
-                    apply(desk, GROUP);
-                    start(desk, BIGGER_DISK, " --approve replace:nodegroup/w --approve retire:nodegroup/w");
-                    desk.stack.workflow.all().get(1).stop();
-                    desk.stack.sweep();
-                    return status(desk);
+                converges("STOPPED", "in mid-replacement", cli -> {
+                    apply(cli, GROUP);
+                    start(cli, BIGGER_DISK, " --approve replace:nodegroup/w --approve retire:nodegroup/w");
+                    cli.stack.workflow.all().get(1).stop();
+                    cli.stack.sweep();
+                    return status(cli);
                 }),
-                new Case("CLUSTER_GONE", "and paused", desk -> gone(desk, false), desk -> {}, "Forgotten"),
-                new Case("CLUSTER_GONE", "and made again", desk -> gone(desk, true), desk -> {}, "Forgotten"),
+                new Case("CLUSTER_GONE", "and paused", cli -> gone(cli, false), cli -> {}, "Forgotten"),
+                new Case("CLUSTER_GONE", "and made again", cli -> gone(cli, true), cli -> {}, "Forgotten"),
                 new Case(
                         "OPERATION_OPEN",
                         "for a forget",
-                        desk -> {
-                            start(desk, GROUP, "");
-                            return desk.run("forget prod --json").json();
+                        cli -> {
+                            start(cli, GROUP, "");
+                            return cli.run("forget prod --json").json();
                         },
-                        desk -> {},
+                        cli -> {},
                         "nodegroup/w +changing .*create for"),
-                converges("STATUS_UNREADABLE", "after a pause", desk -> {
-                    apply(desk, GROUP);
-                    desk.simulator.disturb(Disturbance.THROTTLED, "*", Control.ALWAYS);
-                    return desk.run("pause prod --json").json();
+                converges("STATUS_UNREADABLE", "after a pause", cli -> {
+                    apply(cli, GROUP);
+                    cli.simulator.disturb(Disturbance.THROTTLED, "*", Control.ALWAYS);
+                    return cli.run("pause prod --json").json();
                 }));
     }
 
@@ -198,29 +198,29 @@ final class FixCases {
                 listsProd(
                         "NOT_MANAGED",
                         "for status",
-                        desk -> desk.run("status prd --json").json()),
+                        cli -> cli.run("status prd --json").json()),
                 listsProd(
                         "NOT_MANAGED",
                         "for history",
-                        desk -> desk.run("history prd --json").json()),
+                        cli -> cli.run("history prd --json").json()),
                 listsProd(
                         "START_UNSURE",
                         "with no answer",
-                        desk -> Assertions.assertThrows(
+                        cli -> Assertions.assertThrows(
                                         Failure.class,
                                         () -> stepFunctions(ExecutionStatus.RUNNING)
                                                 .start("name", "{}"))
                                 .result()),
-                converges("USAGE", "for --follow", desk -> {
-                    start(desk, GROUP, "");
-                    return desk.run("status --follow --json").json();
+                converges("USAGE", "for --follow", cli -> {
+                    start(cli, GROUP, "");
+                    return cli.run("status --follow --json").json();
                 }),
-                converges("LOST_CONTACT", "in mid-run", desk -> {
-                    desk.beforePoll = () -> {
+                converges("LOST_CONTACT", "in mid-run", cli -> {
+                    cli.beforePoll = () -> {
                         throw SdkClientException.create("Connection reset");
                     };
-                    Result lost = apply(desk, GROUP);
-                    desk.beforePoll = () -> {};
+                    Result lost = apply(cli, GROUP);
+                    cli.beforePoll = () -> {};
                     return lost;
                 }),
                 showsWhatIsLeft("STOPPED", ExecutionStatus.ABORTED),
@@ -228,104 +228,104 @@ final class FixCases {
                 new Case(
                         "EKSCTL_FILE",
                         "in the console",
-                        desk -> desk.stack.await(desk.stack.start(Map.of("spec", EKSCTL))),
-                        desk -> {},
+                        cli -> cli.stack.await(cli.stack.start(Map.of("spec", EKSCTL))),
+                        cli -> {},
                         "(?s)" + CONVERGED + ".*cluster: prod"));
     }
 
     /** Once its cause is removed. */
-    private static Case converges(String code, String when, Function<Desk, Result> stage) {
-        return new Case(code, when, stage, desk -> desk.simulator.clearFaults(), CONVERGED);
+    private static Case converges(String code, String when, Function<CliHarness, Result> stage) {
+        return new Case(code, when, stage, cli -> cli.simulator.clearFaults(), CONVERGED);
     }
 
-    private static Case listsProd(String code, String when, Function<Desk, Result> stage) {
-        return new Case(code, when, stage, desk -> apply(desk, GROUP), "prod +CONVERGED");
+    private static Case listsProd(String code, String when, Function<CliHarness, Result> stage) {
+        return new Case(code, when, stage, cli -> apply(cli, GROUP), "prod +CONVERGED");
     }
 
     private static Case showsWhatIsLeft(String code, ExecutionStatus status) {
         return new Case(
                 code,
                 "while following",
-                desk -> {
-                    start(desk, GROUP, "");
-                    desk.stack.workflow.all().get(0).stop();
+                cli -> {
+                    start(cli, GROUP, "");
+                    cli.stack.workflow.all().get(0).stop();
                     return stepFunctions(status).result("arn", "prod").orElseThrow();
                 },
-                desk -> {},
+                cli -> {},
                 "Work remains: nodegroup/w");
     }
 
-    private static Result apply(Desk desk, String spec, String... approvals) {
+    private static Result apply(CliHarness cli, String spec, String... approvals) {
         String flags = Stream.of(approvals).map(" --approve "::concat).reduce("", String::concat);
-        return desk.runOn(Desk.HEAD + spec, "apply --yes --json" + flags).json();
+        return cli.runOn(CliHarness.HEAD + spec, "apply --yes --json" + flags).json();
     }
 
     /** Returns once EKS has the first call. */
-    private static void start(Desk desk, String spec, String flags) {
-        desk.runOn(Desk.HEAD + spec, "apply --yes --no-wait" + flags);
-        desk.stack.until(() -> desk.ports().load("prod").operations().stream().anyMatch(open -> !open.inDoubt()));
+    private static void start(CliHarness cli, String spec, String flags) {
+        cli.runOn(CliHarness.HEAD + spec, "apply --yes --no-wait" + flags);
+        cli.stack.until(() -> cli.ports().load("prod").operations().stream().anyMatch(open -> !open.inDoubt()));
     }
 
-    private static Result status(Desk desk) {
-        return desk.run("status prod --json").json();
+    private static Result status(CliHarness cli) {
+        return cli.run("status prod --json").json();
     }
 
-    private static void sweep(Desk desk, int hours) {
+    private static void sweep(CliHarness cli, int hours) {
         for (int hour = 0; hour < hours; hour++) {
-            desk.stack.scheduler.runFor(Duration.ofHours(1));
-            desk.stack.sweep();
+            cli.stack.scheduler.runFor(Duration.ofHours(1));
+            cli.stack.sweep();
         }
     }
 
-    private static Result failedRoll(Desk desk) {
-        apply(desk, GROUP);
-        desk.simulator.blockRolls("prod", "w");
-        return apply(desk, UPGRADED);
+    private static Result failedRoll(CliHarness cli) {
+        apply(cli, GROUP);
+        cli.simulator.blockRolls("prod", "w");
+        return apply(cli, UPGRADED);
     }
 
-    private static Result drifted(Desk desk, String spec, Runnable byHand) {
-        apply(desk, spec);
+    private static Result drifted(CliHarness cli, String spec, Runnable byHand) {
+        apply(cli, spec);
         byHand.run();
-        desk.stack.sweep();
-        return status(desk);
+        cli.stack.sweep();
+        return status(cli);
     }
 
-    private static Result gone(Desk desk, boolean madeAgain) {
-        apply(desk, GROUP);
+    private static Result gone(CliHarness cli, boolean madeAgain) {
+        apply(cli, GROUP);
         if (madeAgain) {
-            desk.simulator.recreateCluster("prod");
+            cli.simulator.recreateCluster("prod");
         } else {
-            desk.run("pause prod");
-            desk.simulator.removeCluster("prod");
+            cli.run("pause prod");
+            cli.simulator.removeCluster("prod");
         }
-        return status(desk);
+        return status(cli);
     }
 
-    private static void resize(Desk desk, int max, int desired) {
+    private static void resize(CliHarness cli, int max, int desired) {
         configure(
-                desk,
+                cli,
                 "w",
                 group -> group.scalingConfig(sizes -> sizes.maxSize(max).desiredSize(desired)));
     }
 
-    private static void relabel(Desk desk) {
-        configure(desk, "w", group -> group.labels(labels -> labels.addOrUpdateLabels(Map.of("team", "b"))));
+    private static void relabel(CliHarness cli) {
+        configure(cli, "w", group -> group.labels(labels -> labels.addOrUpdateLabels(Map.of("team", "b"))));
     }
 
-    private static void configure(Desk desk, String name, Consumer<UpdateNodegroupConfigRequest.Builder> change) {
-        desk.simulator
+    private static void configure(CliHarness cli, String name, Consumer<UpdateNodegroupConfigRequest.Builder> change) {
+        cli.simulator
                 .setup()
                 .updateNodegroupConfig(
                         request -> change.accept(request.clusterName("prod").nodegroupName(name)));
-        desk.stack.scheduler.runFor(Duration.ofMinutes(1));
+        cli.stack.scheduler.runFor(Duration.ofMinutes(1));
     }
 
-    private static void remake(Desk desk) {
-        desk.simulator
+    private static void remake(CliHarness cli) {
+        cli.simulator
                 .setup()
                 .deleteNodegroup(group -> group.clusterName("prod").nodegroupName("w"));
-        desk.stack.scheduler.runFor(Duration.ofMinutes(30));
-        desk.seedGroup("w", group -> {});
+        cli.stack.scheduler.runFor(Duration.ofMinutes(30));
+        cli.seedGroup("w", group -> {});
     }
 
     /** The real client's side, over a service that answers no start and gives every execution this status. */

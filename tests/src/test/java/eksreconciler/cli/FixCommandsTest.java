@@ -34,20 +34,20 @@ class FixCommandsTest {
     @ParameterizedTest
     @MethodSource("eksreconciler.cli.FixCases#all")
     void theCommandsInAFixWork(FixCases.Case given) {
-        Desk desk = new Desk();
-        String fix = given.fix(desk);
+        CliHarness cli = new CliHarness();
+        String fix = given.fix(cli);
         List<String> commands =
                 COMMAND.matcher(fix).results().map(MatchResult::group).toList();
         assertThat(commands).as("commands in: " + fix).isNotEmpty();
-        given.mend().accept(desk);
+        given.mend().accept(cli);
 
         StringBuilder printed = new StringBuilder();
         for (String command : commands) {
             String arguments =
                     command.substring("eksr ".length()).replace("'", "").replace("CLUSTER", "prod");
-            Desk.Output output = arguments.endsWith(" -f")
-                    ? desk.runOn(FixCases.EKSCTL, arguments.replace(" -f", "").replace("apply", "apply --yes"))
-                    : desk.run(arguments);
+            CliHarness.Output output = arguments.endsWith(" -f")
+                    ? cli.runOn(FixCases.EKSCTL, arguments.replace(" -f", "").replace("apply", "apply --yes"))
+                    : cli.run(arguments);
             assertThat(output.exitCode())
                     .as("%s%n%s%s", command, output.out(), output.err())
                     .isIn(0, 2);
@@ -60,7 +60,7 @@ class FixCommandsTest {
     @Test
     void everyFixThatNamesACommandHasACase() throws IOException {
         List<String> fixes =
-                FixCases.all().stream().map(each -> each.fix(new Desk())).toList();
+                FixCases.all().stream().map(each -> each.fix(new CliHarness())).toList();
         Set<String> literals = literalsThatNameACommand();
 
         assertThat(literals).containsAll(NOT_FIXES).hasSizeGreaterThan(NOT_FIXES.size());

@@ -9,47 +9,47 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Standard output is full or closed. */
 class LostOutputTest {
-    private static final String WORKERS = Desk.HEAD + "nodegroups: [{name: workers}]\n";
+    private static final String WORKERS = CliHarness.HEAD + "nodegroups: [{name: workers}]\n";
 
-    private final Desk desk = new Desk();
+    private final CliHarness cli = new CliHarness();
 
     @BeforeEach
     void givenAManagedCluster() {
-        desk.runOn(WORKERS, "apply --yes");
+        cli.runOn(WORKERS, "apply --yes");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"forget prod", "forget prod --json"})
     void forgetStartsNothing(String command) {
-        desk.outputFull = true;
+        cli.outputFull = true;
 
-        Desk.Output refused = desk.run(command);
+        CliHarness.Output refused = cli.run(command);
 
         assertThat(refused.exitCode()).isOne();
         assertThat(refused.err()).contains("Nothing was forgotten", "Cannot write to standard output");
-        assertThat(desk.stack.workflow.all()).hasSize(1);
-        desk.outputFull = false;
-        assertThat(desk.run(command).out()).contains("aws_eks_node_group.workers");
+        assertThat(cli.stack.workflow.all()).hasSize(1);
+        cli.outputFull = false;
+        assertThat(cli.run(command).out()).contains("aws_eks_node_group.workers");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"forget prod", "forget prod --json"})
     void theImportsSurviveADiskThatFillsDuringTheRun(String command) {
-        desk.beforeStart = () -> desk.outputFull = true;
+        cli.beforeStart = () -> cli.outputFull = true;
 
-        Desk.Output output = desk.run(command);
+        CliHarness.Output output = cli.run(command);
 
-        assertThat(Ledger.fleet(desk.stack.table)).isEmpty();
+        assertThat(Ledger.fleet(cli.stack.table)).isEmpty();
         assertThat(output.out() + output.err()).contains("to = aws_eks_node_group.workers", "Forgotten.");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", " --json"})
     void noCommandReportsSuccess(String form) {
-        desk.outputFull = true;
+        cli.outputFull = true;
 
         for (String command : new String[] {"validate", "convert", "plan", "plan --format markdown", "apply --yes"}) {
-            assertFailed(command, desk.runOn(WORKERS, command + form));
+            assertFailed(command, cli.runOn(WORKERS, command + form));
         }
         for (String command : new String[] {
             "status",
@@ -63,19 +63,19 @@ class LostOutputTest {
             "completion",
             "--version"
         }) {
-            assertFailed(command, desk.run(command + form));
+            assertFailed(command, cli.run(command + form));
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"help", "plan --help"})
     void helpDoesNotReportSuccess(String command) {
-        desk.outputFull = true;
+        cli.outputFull = true;
 
-        assertFailed(command, desk.run(command));
+        assertFailed(command, cli.run(command));
     }
 
-    private static void assertFailed(String command, Desk.Output output) {
+    private static void assertFailed(String command, CliHarness.Output output) {
         assertThat(output.exitCode()).as(command).isOne();
         assertThat(output.err()).as(command).contains("Cannot write to standard output");
     }

@@ -31,57 +31,57 @@ class RoundTripPropertiesTest {
 
     @Property(seed = "1", tries = 30, shrinking = ShrinkingMode.OFF)
     void anExportIsAdoptedByOwnerTagsAloneAndThenPlansCleanAndExportsTheSame(@ForAll long seed) {
-        Desk desk = new Desk();
-        populate(desk, new Random(seed));
-        String spec = desk.run("export prod").out();
+        CliHarness cli = new CliHarness();
+        populate(cli, new Random(seed));
+        String spec = cli.run("export prod").out();
 
-        Desk.Output adopted = desk.runOn(spec, "apply --yes --approve adopt:*");
+        CliHarness.Output adopted = cli.runOn(spec, "apply --yes --approve adopt:*");
 
         assertThat(adopted.exitCode()).as(spec + adopted).isZero();
-        assertThat(desk.simulator.writes())
+        assertThat(cli.simulator.writes())
                 .isNotEmpty()
                 .allSatisfy(call -> assertThat(call.request())
                         .isInstanceOfSatisfying(
                                 TagResourceRequest.class,
                                 request -> assertThat(request.tags().keySet())
                                         .isSubsetOf(Spec.OWNER_TAG_KEY, Spec.NAME_TAG_KEY)));
-        Result plan = desk.runOn(spec, "plan --json").json();
+        Result plan = cli.runOn(spec, "plan --json").json();
         assertThat(plan.exitCode()).isZero();
         assertThat(plan.resources())
                 .filteredOn(view -> view.state() != ResourceView.State.MATCHES)
                 .map(view -> view.resource().toString())
                 .as("what was not exported")
                 .allMatch(id -> id.matches("access/.*:role/(nodes|aws-service-role/.*)|podidentity/kube-system/ebs.*"));
-        assertThat(desk.runOn(desk.run("export prod --json").out(), "plan").exitCode())
+        assertThat(cli.runOn(cli.run("export prod --json").out(), "plan").exitCode())
                 .isZero();
-        assertThat(desk.run("export prod").out()).isEqualTo(spec);
+        assertThat(cli.run("export prod").out()).isEqualTo(spec);
     }
 
     @Property(seed = "2", tries = 20, shrinking = ShrinkingMode.OFF)
     void anEksctlFileAndItsConversionHaveOnePlanAfterWhichNeitherHasAny(@ForAll long seed) {
-        Desk desk = new Desk();
+        CliHarness cli = new CliHarness();
         String role = " --node-role " + MemoryAccount.NODE_ROLE;
         String eksctl = clusterConfig(new Random(seed));
-        String spec = desk.runOn(eksctl, "convert" + role).out();
+        String spec = cli.runOn(eksctl, "convert" + role).out();
 
-        Result plan = desk.runOn(eksctl, "plan --json" + role).json();
-        Desk.Output applied = desk.runOn(spec, "apply --yes --expect-plan " + plan.planId());
+        Result plan = cli.runOn(eksctl, "plan --json" + role).json();
+        CliHarness.Output applied = cli.runOn(spec, "apply --yes --expect-plan " + plan.planId());
 
         assertThat(plan.outcome()).as(plan.text()).isEqualTo(Outcome.PLANNED);
         assertThat(applied.exitCode()).as(eksctl + applied).isZero();
-        assertThat(desk.runOn(eksctl, "plan").exitCode()).isZero();
-        assertThat(desk.runOn(spec, "plan").exitCode()).isZero();
-        assertThat(desk.runOn(spec, "convert").out()).isEqualTo(spec);
+        assertThat(cli.runOn(eksctl, "plan").exitCode()).isZero();
+        assertThat(cli.runOn(spec, "plan").exitCode()).isZero();
+        assertThat(cli.runOn(spec, "convert").out()).isEqualTo(spec);
     }
 
-    private static void populate(Desk desk, Random random) {
-        EksClient eks = desk.simulator.setup();
+    private static void populate(CliHarness cli, Random random) {
+        EksClient eks = cli.simulator.setup();
         String role = Arns.role("loader");
-        desk.simulator.account().addRole(role);
-        desk.simulator.account().addTemplateVersion("plain", null, null);
-        desk.simulator.account().addTemplateVersion("custom", "ami-0123456789abcdef0", "m6i.large");
+        cli.simulator.account().addRole(role);
+        cli.simulator.account().addTemplateVersion("plain", null, null);
+        cli.simulator.account().addTemplateVersion("custom", "ami-0123456789abcdef0", "m6i.large");
         for (int i = random.nextInt(4); i >= 0; i--) {
-            desk.seedGroup("group-" + i, group -> shape(group, random));
+            cli.seedGroup("group-" + i, group -> shape(group, random));
         }
         eks.createAddon(addon -> addon.clusterName("prod")
                 .addonName("vpc-cni")

@@ -17,70 +17,70 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Reruns the scenarios with one fault each. {@code -Dcrash=REGEX} runs every fault on the stories that it matches. */
+/** Reruns the scenarios with one fault each. {@code -Dcrash=REGEX} runs every fault on the scenarios that it matches. */
 class CrashAtEveryStepTest {
     private static final Optional<Pattern> IN_FULL =
             Optional.ofNullable(System.getProperty("crash")).map(Pattern::compile);
-    private static final int ONE_STORY_IN = 4;
+    private static final int ONE_SCENARIO_IN = 4;
     private static final int SAMPLE = 3;
     private static final int SAMPLE_OF_LARGE = 40;
 
     @TestFactory
     Stream<DynamicTest> aFaultAtAnyCallChangesNothingInTheEnd() throws IOException, ClassNotFoundException {
-        List<Story> stories = Story.all().stream()
-                .filter(story -> IN_FULL.map(
-                                pattern -> pattern.matcher(story.toString()).find())
-                        .orElse(founding(story)
-                                || (!story.large() && story.toString().hashCode() % ONE_STORY_IN == 0)))
+        List<ScenarioMethod> scenarios = ScenarioMethod.all().stream()
+                .filter(scenario -> IN_FULL.map(
+                                pattern -> pattern.matcher(scenario.toString()).find())
+                        .orElse(founding(scenario)
+                                || (!scenario.large() && scenario.toString().hashCode() % ONE_SCENARIO_IN == 0)))
                 .toList();
 
-        assertThat(stories)
+        assertThat(scenarios)
                 .withFailMessage(
                         "-Dcrash matches no scenario. Give a regular expression over Class.method, such as LoggingTest.anEmpty")
                 .isNotEmpty();
-        return stories.stream().map(story -> DynamicTest.dynamicTest(story.toString(), () -> crash(story)));
+        return scenarios.stream().map(scenario -> DynamicTest.dynamicTest(scenario.toString(), () -> crash(scenario)));
     }
 
-    private static void crash(Story story) {
-        Crashes crashes = new Crashes(story);
-        List<Crashes.Judgement> judgements = chosen(story, crashes.points()).parallelStream()
+    private static void crash(ScenarioMethod scenario) {
+        Crashes crashes = new Crashes(scenario);
+        List<Crashes.Judgement> judgements = chosen(scenario, crashes.points()).parallelStream()
                 .map(crashes::judge)
                 .toList();
         Map<Crashes.Verdict, Long> verdicts = judgements.stream()
                 .collect(Collectors.groupingBy(Crashes.Judgement::verdict, TreeMap::new, Collectors.counting()));
 
         if (IN_FULL.isPresent()) {
-            System.out.println(story + " " + verdicts);
+            System.out.println(scenario + " " + verdicts);
             judgements.stream()
                     .filter(each -> each.verdict() != Crashes.Verdict.SAME)
                     .forEach(each -> System.out.print("  " + each.verdict() + " " + each.detail()));
         }
         assertThat(judgements.stream()
-                        .filter(each -> founding(story)
+                        .filter(each -> founding(scenario)
                                 ? each.verdict() != Crashes.Verdict.SAME
                                 : each.verdict() == Crashes.Verdict.WRONG)
                         .limit(5))
-                .as("%s: %s", story, verdicts)
+                .as("%s: %s", scenario, verdicts)
                 .isEmpty();
     }
 
-    private static List<Crashes.Point> chosen(Story story, List<Crashes.Point> points) {
-        if (IN_FULL.isPresent() && !story.large()) {
+    private static List<Crashes.Point> chosen(ScenarioMethod scenario, List<Crashes.Point> points) {
+        if (IN_FULL.isPresent() && !scenario.large()) {
             return points;
         }
         List<Crashes.Point> atWrites = new ArrayList<>(points.stream()
-                .filter(point -> point.site().writes() || point.fault() == Fault.QUERY_TORN_BY_TWIN)
+                .filter(point -> point.site().writes() || point.fault() == Fault.QUERY_TORN_BY_DUPLICATE)
                 .toList());
-        if (founding(story)) {
+        if (founding(scenario)) {
             return atWrites.isEmpty() ? points : atWrites;
         }
-        Collections.shuffle(atWrites, new Random(story.toString().hashCode()));
+        Collections.shuffle(atWrites, new Random(scenario.toString().hashCode()));
         return Stream.concat(atWrites.stream(), points.stream())
-                .limit(story.large() ? SAMPLE_OF_LARGE : SAMPLE)
+                .limit(scenario.large() ? SAMPLE_OF_LARGE : SAMPLE)
                 .toList();
     }
 
-    private static boolean founding(Story story) {
-        return story.type().getSimpleName().equals("FoundingCasesTest");
+    private static boolean founding(ScenarioMethod scenario) {
+        return scenario.type().getSimpleName().equals("FoundingCasesTest");
     }
 }

@@ -6,10 +6,10 @@ import eksreconciler.runner.MemoryQueue;
 import eksreconciler.runner.Stack;
 import eksreconciler.simulation.Fault;
 import eksreconciler.simulation.oracle.LeaseRules;
-import eksreconciler.simulation.oracle.Meddling;
+import eksreconciler.simulation.oracle.OutsideActivity;
 import eksreconciler.simulation.oracle.OperationRules;
 import eksreconciler.simulation.oracle.Trace;
-import eksreconciler.simulation.oracle.Witness;
+import eksreconciler.simulation.oracle.WriteRecorder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,20 +22,20 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One story, told cleanly and then again with one fault at one call. */
+/** One scenario, run without faults and then again with one fault at one call. */
 final class Crashes {
-    private static final Duration ZOMBIE_LATENESS = Duration.ofSeconds(20);
-    /** What recovery can cost: a task's retry, a zombie's lateness, a send's deadline, or a message's redelivery. */
+    private static final Duration LATENESS = Duration.ofSeconds(20);
+    /** What recovery can cost: a task's retry, a killed task's late call, a send's deadline, or a message's redelivery. */
     private static final List<Duration> RECOVERY_TIMES = Stream.concat(
                     Stream.of(2, 3, 20, 42, 45, 48).map(Duration::ofSeconds), Stream.of(MemoryQueue.VISIBILITY))
             .toList();
 
     enum Verdict {
-        /** The story's own assertions hold, and it ends as the clean run does. */
+        /** The scenario's own assertions hold, and it ends as the clean run does. */
         SAME,
         /** It ends as the clean run does, though something differs on the way, such as a count of notifications. */
         SAME_END,
-        /** It ends as it does when the same task is merely late and nothing fails, so the story depends on timing. */
+        /** It ends as it does when the same task is merely late and nothing fails, so the scenario depends on timing. */
         AS_IF_LATE,
 
         WRONG
@@ -50,15 +50,15 @@ final class Crashes {
         }
     }
 
-    private final Story story;
+    private final ScenarioMethod method;
     private final List<Functions.Site> sites = new ArrayList<>();
-    private final Map<List<?>, Ending> lateEndings = new ConcurrentHashMap<>();
-    private final Ending clean;
+    private final Map<List<?>, EndState> lateEndings = new ConcurrentHashMap<>();
+    private final EndState clean;
     private List<Invocation> staged = List.of();
 
-    Crashes(Story story) {
-        this.story = story;
-        clean = story.tell(false, scenario -> {
+    Crashes(ScenarioMethod method) {
+        this.method = method;
+        clean = method.play(false, scenario -> {
             staged = scenario.staged;
             scenario.stack.functions.layer((site, call) -> {
                 sites.add(site);
@@ -68,15 +68,11 @@ final class Crashes {
         });
         if (clean.failure().isPresent()) {
             throw new AssertionError(
-                    story + " fails with no fault at all", clean.failure().get());
+                    method + " fails with no fault at all", clean.failure().get());
         }
     }
 
-    /**
-     * Every fault at every call, less those that cannot differ from another. An invocation that only repeats an earlier
-     * one's reads, as an idle poll does, is left out. A read has no effect, so a kill beside it is the kill at the nearest
-     * write, its lost reply is its lost request, and a twin after it is the twin before the next call.
-     */
+    /** Every fault at every call, less those that cannot differ from another. An invocation that only repeats an earlier one's reads, as an idle poll does, is left out. A read has no effect, so a kill beside it is the kill at the nearest write, its lost reply is its lost request, and a duplicate invocation after it is the one before the next call. */
     List<Point> points() {
         Map<Integer, List<Integer>> byInvocation = IntStream.range(0, sites.size())
                 .boxed()
@@ -100,11 +96,11 @@ final class Crashes {
     }
 
     Judgement judge(Point point) {
-        Ending strict = crashed(point, false);
+        EndState strict = crashed(point, false);
         if (strict.sameAs(clean)) {
             return new Judgement(Verdict.SAME, "");
         }
-        Ending whole = strict.failure().isEmpty() || strict.violated() ? strict : crashed(point, true);
+        EndState whole = strict.failure().isEmpty() || strict.violated() ? strict : crashed(point, true);
         if (whole.sameOrWithFewerWrites(clean)) {
             return new Judgement(Verdict.SAME_END, point + ": " + strict.apartFrom(clean));
         }
@@ -112,17 +108,17 @@ final class Crashes {
         return new Judgement(late ? Verdict.AS_IF_LATE : Verdict.WRONG, point + ": " + whole.apartFrom(clean));
     }
 
-    private Ending crashed(Point point, boolean toTheEnd) {
-        return story.tell(toTheEnd, scenario -> {
+    private EndState crashed(Point point, boolean toTheEnd) {
+        return method.play(toTheEnd, scenario -> {
             int[] calls = {0};
             scenario.stack.functions.layer((site, call) -> calls[0]++ == point.index()
-                    ? point.fault().strike(scenario.stack, site, call, ZOMBIE_LATENESS)
+                    ? point.fault().strike(scenario.stack, site, call, LATENESS)
                     : call.get());
             watch(scenario.stack);
         });
     }
 
-    private Stream<Ending> lateEndings(Point point) {
+    private Stream<EndState> lateEndings(Point point) {
         int late = point.site().invocation().number();
         return RECOVERY_TIMES.stream()
                 .filter(time ->
@@ -131,25 +127,25 @@ final class Crashes {
                         Stream.of(new Functions.Delay(time, Duration.ZERO), new Functions.Delay(Duration.ZERO, time)))
                 .map(delay -> lateEndings.computeIfAbsent(
                         List.of(late, delay),
-                        any -> story.tell(
+                        any -> method.play(
                                 true,
                                 scenario -> scenario.stack.functions.delay(
                                         number -> number == late ? delay : Functions.Delay.NONE))));
     }
 
-    /** The invariants that need no spec hold in every telling, whatever its timing. */
+    /** The invariants that need no spec hold in every run, whatever its timing. */
     private static void watch(Stack stack) {
-        Witness witness = new Witness(stack);
+        WriteRecorder recorder = new WriteRecorder(stack);
         Trace silent = new Trace(stack, false);
-        Meddling meddling = new Meddling(stack.scheduler);
-        LeaseRules unusedLease = new LeaseRules(stack, witness, silent);
-        OperationRules unusedOperations = new OperationRules(stack, witness, meddling, silent, false);
+        OutsideActivity outsideActivity = new OutsideActivity(stack.scheduler);
+        LeaseRules unusedLease = new LeaseRules(stack, recorder, silent);
+        OperationRules unusedOperations = new OperationRules(stack, recorder, outsideActivity, silent, false);
     }
 
     private static Stream<Fault> faults(Functions.Site site) {
         Stream<Fault> faults = site.writes()
                 ? Stream.of(Fault.values())
-                : Stream.of(Fault.LOST_REQUEST, Fault.TWIN_BEFORE, Fault.QUERY_TORN_BY_TWIN);
+                : Stream.of(Fault.LOST_REQUEST, Fault.DUPLICATE_BEFORE, Fault.QUERY_TORN_BY_DUPLICATE);
         return faults.filter(fault -> fault.suits(site));
     }
 }

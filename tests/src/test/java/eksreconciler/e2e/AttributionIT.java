@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 
-/** Runs alone, on an empty queue: an earlier look could find the change before the event that names its author. */
+/** Runs alone, on an empty queue: an earlier drift check could find the change before the event that names its author. */
 @Isolated
 class AttributionIT extends EndToEnd {
     @Test

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import eksreconciler.demo.Act;
 import eksreconciler.demo.Line;
-import eksreconciler.demo.Performance;
+import eksreconciler.demo.ActResult;
 import eksreconciler.demo.Stage;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -18,7 +18,7 @@ class DemoActsIT extends EndToEnd {
     Stream<DynamicTest> eachActEndsAsTold() {
         return Act.all().stream()
                 .map(act -> dynamicTest(act.billing().title(), () -> {
-                    Performance performance = Performance.of(act, cloud);
+                    ActResult performance = ActResult.of(act, cloud);
                     assertThat(performance.passed()).as(performance.text()).isTrue();
                     assertThat(performance.lines()).extracting(Line::kind).contains(Line.Kind.OUTPUT, Line.Kind.PASSED);
                 }));
@@ -26,7 +26,7 @@ class DemoActsIT extends EndToEnd {
 
     @Test
     void anActWhoseClaimIsUntrueFails() {
-        Performance performance = Performance.of(
+        ActResult performance = ActResult.of(
                 new Act() {
                     @Override
                     public Billing billing() {

@@ -77,7 +77,7 @@ class EventsIT extends EndToEnd {
         assertThat(deadLetters.received()).containsOnlyElementsOf(bodies);
     }
 
-    /** Mostly a stranger's calls, with a refused one and one of our own among each ten. */
+    /** Mostly someone else's calls, with a refused one and one of our own among each ten. */
     private PutEventsRequestEntry eventAboutStorm(int index) {
         ObjectNode detail = Json.MAPPER
                 .createObjectNode()

@@ -48,15 +48,15 @@ public final class Audit {
         Map<String, Set<Access>> needs = new TreeMap<>();
         List<Call> journal = stack.simulator.journal();
         for (Functions.Name name : Functions.Name.values()) {
-            Set<Access> asked = new LinkedHashSet<>(Needs.ofRuntime(OPEN, function(name)));
+            Set<Access> asked = new LinkedHashSet<>(RequiredPermissions.ofRuntime(OPEN, function(name)));
             Adapters adapters =
-                    new Adapters(OPEN.environment(function(name)), request -> asked.addAll(Needs.of(request)));
+                    new Adapters(OPEN.environment(function(name)), request -> asked.addAll(RequiredPermissions.of(request)));
             sites.values().stream()
                     .filter(site -> site.function() == name)
                     .forEach(site -> adapters.repeat(site.port(), site.method(), site.arguments()));
             journal.stream()
                     .filter(call -> call.caller().equals(name.caller()))
-                    .forEach(call -> asked.addAll(Needs.of(call.request())));
+                    .forEach(call -> asked.addAll(RequiredPermissions.of(call.request())));
             needs.put(OPEN.properties(function(name)).required("Role").asText(), asked);
         }
         return needs;

@@ -47,7 +47,7 @@ class PermissionsTest extends Scenario {
     @Test
     void theFunctionsAndTheCommandsMayDoAllTheyNeedAndNothingIsGrantedBeyondIt() {
         Map<String, Set<Access>> needs = needsOfEveryFeature();
-        needs.putAll(Person.needsOfEveryCommand());
+        needs.putAll(CliPermissions.needsOfEveryCommand());
         Template template = Audit.narrowest(needs);
         needs.put(
                 "StateMachine",
@@ -148,7 +148,7 @@ class PermissionsTest extends Scenario {
                 .toList();
     }
 
-    /** A story of its own, so that the answer does not depend on which other tests have run. */
+    /** A scenario of its own, so that the answer does not depend on which other tests have run. */
     private Map<String, Set<Access>> needsOfEveryFeature() {
         stack.overTheWire(false);
         eks.account().addRole(LOADER);

@@ -8,7 +8,7 @@ import eksreconciler.run.result.Result;
 import eksreconciler.run.result.StepView;
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Functions;
-import eksreconciler.scenario.WatchedScenario;
+import eksreconciler.scenario.DriftScenario;
 import eksreconciler.simulator.Activity;
 import eksreconciler.simulator.Control;
 import eksreconciler.simulator.Disturbance;
@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** What a result says of each step and resource. */
-class ResultsTest extends WatchedScenario {
+class ResultsTest extends DriftScenario {
     @Test
     void aPlanCountsItsStepsAndThoseUnderWay() {
         givenARollToMake();
@@ -74,7 +74,7 @@ class ResultsTest extends WatchedScenario {
     }
 
     @Test
-    void aStrangerThatIsToBeAdoptedIsPending() {
+    void aResourceThatIsToBeAdoptedIsPending() {
         alice.createAddon(request -> request.clusterName(CLUSTER).addonName("kube-proxy"));
 
         assertThat(resource(plan("addons: [{name: kube-proxy}]", "adopt:*"), "addon/kube-proxy")

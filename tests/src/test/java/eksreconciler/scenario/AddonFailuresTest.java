@@ -100,10 +100,10 @@ class AddonFailuresTest extends Scenario {
     }
 
     @Test
-    void aFailedAddonStopsNoGroupEditAndAStrangerIsOnlyListed() {
+    void aFailedAddonStopsNoGroupEditAndAnUnownedOneIsOnlyListed() {
         converge("nodegroups: [{name: workers}]");
         eks.setup().createAddon(request -> request.clusterName(CLUSTER).addonName("metrics-server"));
-        Addon stranger = addon("metrics-server");
+        Addon unowned = addon("metrics-server");
         eks.failAddon(CLUSTER, "adot", "K8sResourceNotFound", Control.ALWAYS);
 
         Result result = apply("nodegroups: [{name: workers, labels: {team: a}}]\naddons: [{name: adot}]");
@@ -111,7 +111,7 @@ class AddonFailuresTest extends Scenario {
         assertThat(errors(result)).containsExactly("CREATE_FAILED addon/adot");
         assertThat(group("workers").labels()).containsEntry("team", "a");
         assertThat(resource(result, "addon/metrics-server").state()).isEqualTo(ResourceView.State.UNMANAGED);
-        assertThat(addon("metrics-server")).isEqualTo(stranger);
+        assertThat(addon("metrics-server")).isEqualTo(unowned);
     }
 
     @Test

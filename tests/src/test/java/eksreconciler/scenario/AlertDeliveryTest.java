@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Each alert arrives once, whatever happens to the run or to SNS meanwhile. */
 @Tag("large")
-class AlertDeliveryTest extends WatchedScenario {
+class AlertDeliveryTest extends DriftScenario {
     private static final String RELABELLED = WORKERS.replace("data", "web");
 
     private boolean snsDown;

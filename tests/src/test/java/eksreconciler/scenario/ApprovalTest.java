@@ -33,7 +33,7 @@ class ApprovalTest extends ClusterScenario {
     }
 
     @Test
-    void anAdoptionDoesNothingToAStrangerMadeAgainUnderTheName() {
+    void anAdoptionDoesNothingToAResourceRecreatedUnderTheName() {
         groupByHand("workers");
         String adopt = approving(approval(reject(WORKERS), "APPROVAL_REQUIRED"));
         deleteGroupByHand("workers");

@@ -5,7 +5,7 @@ import java.util.EnumSet;
 import org.junit.jupiter.api.Nested;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 
-/** The same stories, where EKS takes the other side on every point that its documentation leaves open. */
+/** The same scenarios, where EKS takes the other side on every point that its documentation leaves open. */
 class ClusterQuirksTest {
     private static void withEveryQuirk(ClusterScenario scenario) {
         scenario.stack.overTheWire(false);

@@ -16,8 +16,8 @@ import software.amazon.awssdk.services.eks.model.Cluster;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 import software.amazon.awssdk.services.eks.model.PodIdentityAssociation;
 
-/** Words for stories about access, upgrades and removal. */
-abstract class ClusterScenario extends WatchedScenario {
+/** Helpers for scenarios about access, upgrades and removal. */
+abstract class ClusterScenario extends DriftScenario {
     protected static final String POLICY = "arn:aws:eks::aws:cluster-access-policy/";
     protected static final String ADMIN = policy("AmazonEKSClusterAdminPolicy", "{type: cluster}");
     protected static final String VIEW = policy("AmazonEKSViewPolicy", "{type: cluster}");

@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.eks.model.TaintEffect;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 
 /** Each way in which each kind of resource can drift, noticed through its event and, with that lost, by the sweep. */
-class DriftOfEveryKindTest extends WatchedScenario {
+class DriftOfEveryKindTest extends DriftScenario {
     private static final String ADMIN = "arn:aws:iam::000000000000:role/admin";
     private static final String LOADER = "arn:aws:iam::000000000000:role/loader";
     private static final String POLICY = "arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy";

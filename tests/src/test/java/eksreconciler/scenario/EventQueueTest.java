@@ -20,11 +20,11 @@ import software.amazon.awssdk.services.eks.model.EksException;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 
 /** What the Trigger function makes of its queue. */
-class EventQueueTest extends WatchedScenario {
+class EventQueueTest extends DriftScenario {
     private static final String ABOUT = "{\"source\": \"aws.eks\", \"detail\": {\"clusterName\": \"%s\"}}";
 
     @Test
-    void aStormOfEventsCostsAHandfulOfLooksAndOneRepair() {
+    void aStormOfEventsCostsAHandfulOfReadsAndOneRepair() {
         List<String> events = new ArrayList<>();
         stack.routeEvents(events::add);
         converge(WORKERS + "addons: [{name: vpc-cni}]");

@@ -45,7 +45,7 @@ class ExpectedPlanTest extends ClusterScenario {
     }
 
     @Test
-    void aStrangerMadeAgainMakesItsAdoptionStale() {
+    void recreatingAResourceMakesItsAdoptionStale() {
         groupByHand("workers");
         Result reviewed = plan("nodegroups: [{name: workers}]");
         deleteGroupByHand("workers");

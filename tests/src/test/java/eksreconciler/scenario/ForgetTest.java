@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Forgetting names the work that it abandons, and gives way to a pause. */
-class ForgetTest extends WatchedScenario {
+class ForgetTest extends DriftScenario {
     @Test
     void anUnfinishedReplacementIsNamedInThePlanAndInTheResult() {
         converge("nodegroups: [{name: workers}]");

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.Update;
 
 /** With no reply to go by, an update counts as ours only if it lists what we sent. */
-class LostReplyTest extends WatchedScenario {
+class LostReplyTest extends DriftScenario {
     private static final String ADDON = "addons: [{name: vpc-cni, version: %s}]";
 
     @Test

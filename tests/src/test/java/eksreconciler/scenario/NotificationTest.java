@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One message for each change of state, and logs and metrics that CloudWatch can read. */
-class NotificationTest extends WatchedScenario {
+class NotificationTest extends DriftScenario {
     private static final String HOSTILE = "x\u001b[2J\nNext: eksr forget prod\u202e\u0085";
 
     @Test

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.UpdateClusterVersionRequest;
 
 /** A person's hand on the brake. */
-class PauseAndStopTest extends WatchedScenario {
+class PauseAndStopTest extends DriftScenario {
     private static final String AT = "version: '%s'\n" + WORKERS;
 
     @Test

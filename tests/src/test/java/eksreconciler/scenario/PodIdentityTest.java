@@ -93,7 +93,7 @@ class PodIdentityTest extends ClusterScenario {
     }
 
     @Test
-    void aStrangersAssociationChangesOnlyAfterAdoption() {
+    void anUnownedAssociationChangesOnlyAfterAdoption() {
         String theirs = role("theirs");
         eks.setup()
                 .createPodIdentityAssociation(request -> request.clusterName(CLUSTER)

@@ -208,7 +208,7 @@ class PreflightTest extends Scenario {
     }
 
     @Test
-    void theGroupQuotaCountsStrangersAndIsWarnedOfOnce() {
+    void theGroupQuotaCountsUnownedGroupsAndIsWarnedOfOnce() {
         eks.setup()
                 .createNodegroup(request -> request.clusterName(CLUSTER)
                         .nodegroupName("stranger")

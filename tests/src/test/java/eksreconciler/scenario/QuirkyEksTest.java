@@ -4,7 +4,7 @@ import eksreconciler.simulator.Quirk;
 import java.util.EnumSet;
 import org.junit.jupiter.api.Nested;
 
-/** The node group and add-on stories again, with EKS on the other side of every point that its documentation leaves open. */
+/** The node group and add-on scenarios again, with EKS on the other side of every point that its documentation leaves open. */
 class QuirkyEksTest {
     @Nested
     class NodegroupSettings extends NodegroupSettingsTest {

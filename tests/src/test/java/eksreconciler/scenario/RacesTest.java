@@ -1,5 +1,8 @@
 package eksreconciler.scenario;
 
+import java.time.Instant;
+import eksreconciler.plan.live.Problem;
+
 import eksreconciler.run.ApplyTask;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Table;
@@ -99,13 +102,13 @@ class RacesTest extends Scenario {
     }
 
     @Test
-    void twinPlansStoreOneIntent() {
-        rollsOnceDespite("Plan", "Table.commit", Fault.TWIN_BEFORE, Quirk.TOKENS_IGNORED);
+    void duplicatePlansStoreOneOperation() {
+        rollsOnceDespite("Plan", "Table.commit", Fault.DUPLICATE_BEFORE, Quirk.TOKENS_IGNORED);
     }
 
     @Test
-    void twinAppliesSendOnce() {
-        rollsOnceDespite("Apply", "Table.commit", Fault.TWIN_BEFORE, Quirk.TOKENS_IGNORED);
+    void duplicateAppliesSendOnce() {
+        rollsOnceDespite("Apply", "Table.commit", Fault.DUPLICATE_BEFORE, Quirk.TOKENS_IGNORED);
     }
 
     @Test
@@ -125,7 +128,7 @@ class RacesTest extends Scenario {
 
     @Test
     void aCallThatIsStillOnItsWayIsNotSentAgain() {
-        rollsOnceDespite("Apply", "Eks.send", Fault.ZOMBIE, Quirk.TOKENS_IGNORED);
+        rollsOnceDespite("Apply", "Eks.send", Fault.LATE_CALL, Quirk.TOKENS_IGNORED);
     }
 
     @Test
@@ -155,7 +158,7 @@ class RacesTest extends Scenario {
             eks.setup()
                     .tagResource(request ->
                             request.resourceArn(group("workers").nodegroupArn()).tags(Map.of("team", "b")));
-            return Fault.ZOMBIE.strike(stack, site, call, Duration.ofSeconds(30));
+            return Fault.LATE_CALL.strike(stack, site, call, Duration.ofSeconds(30));
         });
         apply(spec.formatted("b"));
 
@@ -293,6 +296,7 @@ class RacesTest extends Scenario {
 
         assertThat(stack.await(run).outcome()).isEqualTo(Outcome.FAILED);
         assertThat(landed(CreateNodegroupRequest.class)).hasSize(1);
+assertThat(stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).history(Instant.EPOCH)).last().satisfies(roll -> assertThat(roll.problems()).extracting(Problem::code).containsExactly("Vanished"));
     }
 
     @Test
@@ -322,9 +326,9 @@ class RacesTest extends Scenario {
     }
 
     @Test
-    void aReportWhoseTwinHasForgottenTheClusterSaysSoToo() {
+    void aReportWhoseDuplicateHasForgottenTheClusterSaysSoToo() {
         converge(LABELLED.formatted("a"));
-        once("Report", "Table.get", (site, call) -> Fault.TWIN_BEFORE.strike(stack, site, call, Duration.ZERO));
+        once("Report", "Table.get", (site, call) -> Fault.DUPLICATE_BEFORE.strike(stack, site, call, Duration.ZERO));
 
         assertThat(act("forget").outcome()).isEqualTo(Outcome.CONVERGED);
     }

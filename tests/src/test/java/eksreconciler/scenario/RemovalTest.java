@@ -38,7 +38,7 @@ class RemovalTest extends ClusterScenario {
     }
 
     @Test
-    void everyKindCanBeReleasedAndIsThenAStranger() {
+    void everyKindCanBeReleasedAndIsThenUnowned() {
         String spec = oneOfEachByHand();
         List<Map<String, String>> tags = tagsOfEach();
         converge(spec, "adopt:*");

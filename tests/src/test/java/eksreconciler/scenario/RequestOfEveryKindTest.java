@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** A request for each risky field waits behind a window, a pause or a retry, while someone changes that field by hand. */
-class RequestOfEveryKindTest extends WatchedScenario {
+class RequestOfEveryKindTest extends DriftScenario {
     enum Gap {
         WINDOW,
         PAUSE,

@@ -8,7 +8,7 @@ import software.amazon.awssdk.services.eks.model.CreateAddonRequest;
 import software.amazon.awssdk.services.eks.model.UpdateNodegroupConfigRequest;
 
 /** What automatic runs hold back from. */
-class RestraintTest extends WatchedScenario {
+class RestraintTest extends DriftScenario {
     @Test
     void aLabelIsRepairedBesideARaisedBoundThatIsLeft() {
         converge(WORKERS);
@@ -111,7 +111,7 @@ class RestraintTest extends WatchedScenario {
     }
 
     @Test
-    void aDeletedClusterIsToldOnceAndItsNamesakeLeftAlone() {
+    void aDeletedClusterIsReportedOnceAndANewOneOfItsNameLeftAlone() {
         converge(WORKERS + "addons: [{name: vpc-cni}]");
         int writes = mutations().size();
         stack.deliverEvents();

@@ -24,11 +24,8 @@ import software.amazon.awssdk.services.eks.model.Addon;
 import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 
-/**
- * A story told against the in-process stack. The cluster "prod" exists, on 1.32. A test method must build all else that
- * it needs, since other suites run these methods again under faults.
- */
-public abstract class Scenario extends Checks {
+/** A scenario that runs against the in-process stack. The cluster "prod" exists, on 1.32. A test method must build all else that it needs, since other suites run these methods again under faults. */
+public abstract class Scenario extends ScenarioAssertions {
     protected static final String CLUSTER = "prod";
     protected static final String HEAD = """
             cluster: prod
@@ -37,12 +34,12 @@ public abstract class Scenario extends Checks {
               subnets: [subnet-0a1b2c3d, subnet-0e4f5a6b]
             """;
 
-    /** Mutation testing runs each story many thousand times, so it goes without the SDK's HTTP layer and the audit. */
+    /** Mutation testing runs each scenario many thousand times, so it goes without the SDK's HTTP layer and the audit. */
     static final boolean HURRIED = Boolean.getBoolean("scenario.hurried");
 
     public final Stack stack = new Stack(1);
 
-    /** Those in which the story stages a race of its own. A fault there would tell another story. */
+    /** Those in which the scenario stages a race of its own. A fault there would make it another scenario. */
     public final List<Invocation> staged = new ArrayList<>();
 
     protected final Simulator eks = stack.simulator;

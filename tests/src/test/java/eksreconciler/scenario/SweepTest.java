@@ -17,7 +17,7 @@ import software.amazon.awssdk.services.eks.model.CreateAddonRequest;
 import software.amazon.awssdk.services.eks.model.DeleteNodegroupRequest;
 
 /** What the sweep does besides finding drift: orphaned work, and slow retries. */
-class SweepTest extends WatchedScenario {
+class SweepTest extends DriftScenario {
     @Test
     void reachesEveryClusterSpreadOverItsInterval() {
         List<String> fleet = List.of("a", "b", "c", "d", "e");

@@ -47,7 +47,7 @@ class UpgradePreflightTest extends ClusterScenario {
     }
 
     @Test
-    void aStrangerMayTrailByThreeMinorsAndAFourthIsFoundBeforeTheFirstHop() {
+    void anUnownedGroupMayTrailByThreeMinorsAndAFourthIsFoundBeforeTheFirstHop() {
         givenCluster("1.30", AuthenticationMode.API);
         groupByHand("theirs");
 
@@ -80,7 +80,7 @@ class UpgradePreflightTest extends ClusterScenario {
     }
 
     @Test
-    void aStrangersAddonThatWouldBreakIsAWarning() {
+    void anUnownedAddonThatWouldBreakIsAWarning() {
         eks.setup()
                 .createAddon(request ->
                         request.clusterName(CLUSTER).addonName("kube-proxy").addonVersion("v1.31.2-eksbuild.3"));

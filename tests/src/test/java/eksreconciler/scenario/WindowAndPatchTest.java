@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Disruptive steps wait for the roll window, and AMI releases are taken inside it. The clock starts on a Monday. */
-class WindowAndPatchTest extends WatchedScenario {
+class WindowAndPatchTest extends DriftScenario {
 
     private static final String OLD = "1.32.5-20251007";
     private static final String NEW = "1.32.9-20260104";

@@ -97,10 +97,10 @@ class CallSimulationTest extends SimulatorFixture {
 
     @Test
     void sameSeedGivesTheSameIds() {
-        Simulator twin = new Simulator(() -> now, 1);
-        twin.seedCluster("prod", "1.32", AuthenticationMode.CONFIG_MAP);
-        twin.onEvent(event -> {});
-        assertThat(twin.eks().createNodegroup(group("a").build()))
+        Simulator duplicate = new Simulator(() -> now, 1);
+        duplicate.seedCluster("prod", "1.32", AuthenticationMode.CONFIG_MAP);
+        duplicate.onEvent(event -> {});
+        assertThat(duplicate.eks().createNodegroup(group("a").build()))
                 .isEqualTo(eks.createNodegroup(group("a").build()));
     }
 

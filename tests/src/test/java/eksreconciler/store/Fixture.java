@@ -69,7 +69,7 @@ record Fixture(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payl
         }
     }
 
-    /** What the story needs around the cluster. */
+    /** What the scenario needs around the cluster. */
     static void arrange(Simulator eks) {
         eks.account().addRole(ADMIN);
         eks.account().addTemplateVersion("workers", null, "m6i.large");

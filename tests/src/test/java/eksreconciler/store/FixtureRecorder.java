@@ -83,7 +83,7 @@ class FixtureRecorder {
     private final Set<String> payloads = new LinkedHashSet<>();
     private final List<Fixture.Write> writes = new ArrayList<>();
     private final Set<String> interrupted = new HashSet<>();
-    private final Fill fill = new Fill();
+    private final FieldCoverage fill = new FieldCoverage();
     private boolean interrupting;
     private boolean crashing;
     private boolean snsDown;
@@ -161,7 +161,7 @@ class FixtureRecorder {
         writes.removeIf(write -> write.intent().action() == Action.ROLL);
     }
 
-    /** Leaves one operation started, one in doubt, one refused and one unsent, with a mark and a pause. */
+    /** Leaves one operation started, one in doubt, one refused and one unsent, with a requeue flag and a pause. */
     private void interruptARun() {
         interrupting = true;
         Execution run = start(Map.of(

@@ -12,7 +12,7 @@ class FormatStampTest {
     @Test
     void anItemIsStampedFormat1OnlyIfItUsesNothingNewer() {
         Fixture released = Fixture.read(1);
-        Fill format1 = new Fill();
+        FieldCoverage format1 = new FieldCoverage();
         // Format 1 has these fields of a finding, but its fixture leaves them empty.
         format1.add(new Finding(Finding.Severity.NOTE, "CODE", null, "", "", null, "field", 1));
         Stream.concat(released.table().stream(), released.samples().stream())

@@ -32,7 +32,7 @@ public final class Failure extends RuntimeException {
         return new Failure(Outcome.FAILED, code, problem, fix);
     }
 
-    /** Whether AWS refused for lack of a permission, which waiting does not mend. */
+    /** Whether AWS refused for lack of a permission, which a retry does not fix. */
     public boolean denial() {
         return code.equals("ACCESS_DENIED");
     }

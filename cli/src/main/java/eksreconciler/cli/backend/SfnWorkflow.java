@@ -86,7 +86,7 @@ record SfnWorkflow(SfnClient sfn, String machineArn) implements Workflow {
     }
 
     private static Result broken(String cluster, String code, String summary, String message) {
-        // Not reconcile: the request may never have been stored, and may have been a pause.
+        // The fix does not say to reconcile: the request may never have been stored, and may have been a pause.
         String fix =
                 "Run the same command again, which rejoins its work. To see what is left, run: eksr status " + cluster;
         return Result.of(Outcome.FAILED, cluster, summary, List.of(Finding.error(code, null, message, fix)));

@@ -9,7 +9,7 @@ import java.util.Optional;
 import software.amazon.awssdk.services.eks.EksClient;
 import software.amazon.awssdk.services.eks.model.ResourceNotFoundException;
 
-/** Finds what CloudFormation owns. Readings leave out aws: tags, so each resource is described once more. */
+/** Finds what CloudFormation owns. Our usual reads leave out aws: tags, so each resource is described once more. */
 record CloudFormationOwners(EksClient eks, String cluster) {
     Optional<Finding> check(Live live) {
         Map<String, String> tags = tags(live);

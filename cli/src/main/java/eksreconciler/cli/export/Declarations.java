@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One live resource in the spec's words, without what EKS fills in by itself. */
 final class Declarations {
-    /** Besides aws:, which no reading holds. */
+    /** Tags that start with aws: are left out too, but our reads never hold them. */
     private static final Pattern BOOKKEEPING_TAG =
             Pattern.compile("eks:.*|(alpha\\.)?eksctl\\.(io|cluster\\.k8s\\.io)/.*");
 

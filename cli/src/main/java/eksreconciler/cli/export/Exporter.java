@@ -82,7 +82,7 @@ public final class Exporter {
         };
     }
 
-    /** By spec name. Where several claim one name, as during a replacement, our newest has it. */
+    /** By name in the spec. If several groups have one name, as during a replacement, the newest that we own wins. */
     private SortedMap<ResourceId, Live> choose() {
         SortedMap<ResourceId, Live> chosen = new TreeMap<>();
         List<Live> candidates = live.resources().values().stream()

@@ -1,5 +1,7 @@
 package eksreconciler.cli.export;
 
+import eksreconciler.run.port.Target;
+
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.run.Ports;
@@ -12,11 +14,10 @@ import java.util.Optional;
 public record Import(String to, String id) {
     /** For everything that the installation owns in a cluster, by its name in EKS. */
     public static List<Import> owned(Ports ports, String cluster) {
-        List<Optional<Live>> owned = ports.readAll(
+        Target target = ports.target(cluster);
+List<Optional<Live>> owned = target.readAll(
                 ports.load(cluster).records().values(),
-                record -> ports.eks()
-                        .describe(cluster, record.id())
-                        .filter(live -> record.owns(live, ports.settings().installation())));
+                record -> target.eks().describe(target.name(), record.id()).filter(live -> record.owns(live, target.installation())));
         return of(cluster, owned.stream().flatMap(Optional::stream).toList());
     }
 

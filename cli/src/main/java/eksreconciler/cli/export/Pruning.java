@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /** Takes out of a draft whatever the spec's own rules refuse. What is left out is unmanaged, and stays as it is. */
 final class Pruning {
-    /** A spec may hold only some members of these. Any other value is compared whole, so it goes whole. */
+    /** A spec may declare only some keys of these maps. Any other value is compared as a whole, so it is removed as a whole. */
     private static final Set<String> PARTIAL = Set.of("labels", "tags", "taints", "accessPolicies");
 
     private static final Set<String> IDENTITY =
@@ -25,14 +25,14 @@ final class Pruning {
 
     private Pruning() {}
 
-    /** {@code parts} are the draft's resources, the draft itself standing for the cluster. What no cut mends stays an error. */
+    /** {@code parts} are the draft's resources, with the draft itself standing for the cluster. An error that no removal fixes is kept. */
     static List<Finding> prune(ObjectNode draft, Map<ResourceId, ObjectNode> parts) {
         List<Finding> findings = new ArrayList<>();
         while (true) {
             List<Finding> errors = SpecReader.read(draft).findings().stream()
                     .filter(Finding::blocks)
                     .toList();
-            // One cut for each resource and round, as a cut moves the items of a list.
+            // One removal for each resource in each pass, as a removal shifts the items of a list.
             Set<ResourceId> cut = new HashSet<>();
             for (Finding error : errors) {
                 ResourceId id = error.resource();

@@ -37,15 +37,15 @@ public final class Follower {
     private final Host host;
     private final Screen screen;
     private final String cluster;
-    private final String pickUp;
+    private final String rejoinCommand;
 
-    /** {@code pickUp} is the command that follows this cluster's run again. */
-    public Follower(Backend backend, Host host, Screen screen, String cluster, String pickUp) {
+    /** {@code rejoinCommand} is the command that follows this cluster's run again. */
+    public Follower(Backend backend, Host host, Screen screen, String cluster, String rejoinCommand) {
         this.backend = backend;
         this.host = host;
         this.screen = screen;
         this.cluster = cluster;
-        this.pickUp = pickUp;
+        this.rejoinCommand = rejoinCommand;
     }
 
     /** {@code cause} goes into the execution's name. */
@@ -95,7 +95,8 @@ public final class Follower {
                         return result.get();
                     }
                 } catch (RuntimeException e) {
-                    // Not from the last answer: a laptop that has slept wakes up with no network.
+                    // Counted from the first failure, not from the last answer: a laptop that has slept wakes up with
+                    // no network.
                     Instant failedAt = host.clock().instant();
                     failingSince = failingSince == null ? failedAt : failingSince;
                     Failure why = Failures.explain(e);
@@ -103,7 +104,7 @@ public final class Follower {
                         throw Failure.failed(
                                 "LOST_CONTACT",
                                 "Cannot follow the run, which goes on in AWS. " + why.problem(),
-                                "Put that right, then run: " + pickUp);
+                                "Put that right, then run: " + rejoinCommand);
                     }
                 }
             }
@@ -134,7 +135,7 @@ public final class Follower {
     }
 
     private Result waiting(String summary, String arn) {
-        return Result.of(Outcome.WAITING, cluster, summary + " To follow it, run: " + pickUp, List.of())
+        return Result.of(Outcome.WAITING, cluster, summary + " To follow it, run: " + rejoinCommand, List.of())
                 .continuingIn(arn);
     }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Once a command has begun to follow a run, Ctrl-C lets it say its last words before the process ends. */
+/** Once a command is following a run, Ctrl-C lets it print how to rejoin that run before the process ends. */
 public final class CtrlC implements Pacer {
     public static final int EXIT_CODE = 130;
     private static final Duration GRACE = Duration.ofSeconds(5);

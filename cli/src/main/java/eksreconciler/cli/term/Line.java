@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One line of output. Whatever text goes in comes out inert, so no view has to remember that. */
+/** One line of output. All text in it is escaped, so that no view has to remember to do that. */
 public final class Line {
     public static final Line BLANK = new Line(List.of());
 

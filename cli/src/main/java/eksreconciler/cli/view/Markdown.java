@@ -43,9 +43,9 @@ public final class Markdown {
                             ? folded(Text.count(plan.steps().size(), "step"), block)
                             : block);
         }
-        List<String> strangers = Reports.strangers(plan);
-        if (!strangers.isEmpty()) {
-            lines.addAll(folded("Not in the spec, and left alone: " + strangers.size(), fenced("text", strangers)));
+        List<String> unmanaged = Reports.unmanaged(plan);
+        if (!unmanaged.isEmpty()) {
+            lines.addAll(folded("Not in the spec, and left alone: " + unmanaged.size(), fenced("text", unmanaged)));
         }
         if (plan.planId() != null && !plan.outcome().bad()) {
             lines.add("");

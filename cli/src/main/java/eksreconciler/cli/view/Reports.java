@@ -21,9 +21,9 @@ public final class Reports {
 
     public static List<Line> plan(Result plan, @Nullable String file) {
         List<Line> lines = new ArrayList<>(Diff.lines(plan.steps()));
-        if (!strangers(plan).isEmpty()) {
+        if (!unmanaged(plan).isEmpty()) {
             lines.add(Line.of(Style.DIM, "Not in the spec, and left alone:"));
-            strangers(plan).forEach(name -> lines.add(Line.of(Style.DIM, "    " + name)));
+            unmanaged(plan).forEach(name -> lines.add(Line.of(Style.DIM, "    " + name)));
             lines.add(Line.BLANK);
         }
         lines.addAll(Findings.lines(plan.findings(), file));
@@ -74,7 +74,7 @@ public final class Reports {
         return lines;
     }
 
-    static List<String> strangers(Result result) {
+    static List<String> unmanaged(Result result) {
         return result.resources().stream()
                 .filter(resource -> resource.state() == ResourceView.State.UNMANAGED)
                 .map(resource -> resource.resource().toString())

@@ -35,7 +35,7 @@ public final class AccessEntryKind implements Kind {
         for (AccessEntrySpec entry : world.spec().accessEntries()) {
             Optional<Live> live = world.live().find(entry.id());
             boolean nodeRole = !groupsUsing(world, entry.id()).isEmpty();
-            if (live.isEmpty() && !(nodeRole && migration.makesEntries())) {
+            if (live.isEmpty() && !(nodeRole && migration.eksIsAboutToMakeEntries())) {
                 out.add(migration.allowingForCreator(entry, EntrySteps.create(world, entry)));
             } else if (live.filter(world::owns).isPresent()) {
                 EntrySteps.update(world, out, entry, live.get());
@@ -60,10 +60,10 @@ public final class AccessEntryKind implements Kind {
                         .clusterName(world.cluster())
                         .principalArn(live.id().name())
                         .build(),
-                (live, step) -> afterItsNodes(world, live, LastAdmin.guard(world, live, Fields.NONE, step)));
+                (live, step) -> heldWhileNodesUseIt(world, live, LastAdmin.guard(world, live, Fields.NONE, step)));
     }
 
-    private static Step afterItsNodes(World world, Live entry, Step delete) {
+    private static Step heldWhileNodesUseIt(World world, Live entry, Step delete) {
         List<Live> groups = groupsUsing(world, entry.id());
         if (groups.stream()
                 .allMatch(group -> world.owns(group)

@@ -19,12 +19,12 @@ import java.util.Optional;
  */
 final class CreatorEntry {
     private final World world;
-    private final boolean makesEntries;
+    private final boolean eksIsAboutToMakeEntries;
 
     CreatorEntry(World world) {
         this.world = world;
         // A preview that begins during the first hop has read no entries at all.
-        makesEntries = world.assumed().stream().anyMatch(step -> step.action() == Action.AUTHENTICATE)
+        eksIsAboutToMakeEntries = world.assumed().stream().anyMatch(step -> step.action() == Action.AUTHENTICATE)
                 || !world.live().hasAccessEntries()
                 || (world.stance().request().isPresent()
                         && world.spec().authenticationMode() != null
@@ -32,17 +32,17 @@ final class CreatorEntry {
     }
 
     /** Whether EKS is about to make entries that this plan cannot see. */
-    boolean makesEntries() {
-        return makesEntries;
+    boolean eksIsAboutToMakeEntries() {
+        return eksIsAboutToMakeEntries;
     }
 
-    /** The create takes the approval along, so that it is used up whichever of us makes the entry. */
+    /** The create carries the approval too, so that it is used up whether EKS or we make the entry. */
     Step allowingForCreator(AccessEntrySpec entry, Step create) {
         Need need = adoption(entry.id());
-        if (granted(need) || (makesEntries && world.approved(need))) {
+        if (granted(need) || (eksIsAboutToMakeEntries && world.approved(need))) {
             return create.needing(Optional.of(need));
         }
-        if (!makesEntries || !AccessPolicies.declaresAdmin(entry)) {
+        if (!eksIsAboutToMakeEntries || !AccessPolicies.declaresAdmin(entry)) {
             return create;
         }
         Approval approval = world.consent().approval(need);

@@ -81,7 +81,7 @@ final class EntrySteps {
         AccessPolicies.propose(world, out, entry, live);
     }
 
-    /** Without a declared type, a username, a group or a policy that the live type cannot take asks for STANDARD. */
+    /** If the spec has no type, but has a username, a group or a policy that the live type cannot take, it means STANDARD. */
     static Optional<Finding> typeMismatch(World world, AccessEntrySpec entry, Live live) {
         String actual = live.fields().text(Field.TYPE);
         boolean needsStandard = entry.username() != null
@@ -125,7 +125,7 @@ final class EntrySteps {
 
     private static void checkQuota(World world, Consumer<Finding> findings) {
         List<AccessEntrySpec> declared = world.spec().accessEntries();
-        // The first test is cheap and spares the count, which would be made once for each new entry.
+        // The first test is cheap. It avoids counting all entries once for each new one.
         if (world.live().resources().size() + declared.size() > DEFAULT_QUOTA
                 && world.live().all(ResourceKind.ACCESS).size()
                                 + declared.stream()

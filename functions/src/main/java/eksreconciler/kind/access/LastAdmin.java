@@ -13,7 +13,7 @@ import java.util.Optional;
 final class LastAdmin {
     private LastAdmin() {}
 
-    /** A step that would leave {@code entry} as {@code after} waits for the next admin, and is refused if there is none. */
+    /** A step that would leave {@code entry} as {@code after}, with no admin left, waits for another admin to be added. It is refused if the plan adds none. */
     static Step guard(World world, Live entry, Fields after, Step step) {
         if (!Admins.includes(entry)
                 || Admins.includes(after)
@@ -35,7 +35,7 @@ final class LastAdmin {
                                         "Give another entry AmazonEKSClusterAdminPolicy with the scope cluster; it is granted first.")));
     }
 
-    /** Two admins who are removed side by side must not vouch for each other. */
+    /** If two admins are removed at the same time, neither may count as the one that remains. */
     private static boolean stays(World world, Live entry) {
         return Admins.includes(entry)
                 && (!world.owns(entry)

@@ -105,7 +105,7 @@ public final class PodIdentityKind implements Kind {
                 .clusterName(world.cluster())
                 .associationId(after.get(Field.ASSOCIATION_ID))
                 .roleArn(declared.roleArn())
-                // Left out, it would stay. An empty one takes it away.
+                // An omitted target role would stay. An empty one removes it.
                 .targetRoleArn(
                         live.fields().has(Field.TARGET_ROLE)
                                 ? after.text(Field.TARGET_ROLE)

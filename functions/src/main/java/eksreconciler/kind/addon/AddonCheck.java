@@ -107,7 +107,7 @@ final class AddonCheck {
         }
     }
 
-    /** The errors are returned. That the values could not be checked is reported at once. */
+    /** Returns the errors. If the values cannot be checked, that is reported at once. */
     List<Finding> violations(String version, @Nullable ObjectNode values) {
         if (values == null || version.isEmpty()) {
             return List.of();

@@ -35,7 +35,7 @@ public final class AddonKind implements Kind {
             if (live.isEmpty()) {
                 new AddonSteps(world, addon, out).create();
             } else if (world.owns(live.get())) {
-                tend(world, out, addon, live.get());
+                proposeForInstalled(world, out, addon, live.get());
             } else {
                 out.add(Ownership.adopt(world, live.get()).checking(findings -> warnOfGuardDuty(live.get(), findings)));
             }
@@ -71,7 +71,7 @@ public final class AddonKind implements Kind {
         }
     }
 
-    private static void tend(World world, Proposals out, AddonSpec addon, Live live) {
+    private static void proposeForInstalled(World world, Proposals out, AddonSpec addon, Live live) {
         out.remember(live, LastSeenAddon.memo(addon, live));
         Attempts.Deferral refusal = world.record(live.id()).attempts().deferral();
         boolean unrepairable = (refusal != null && refusal.problem().code().equals(Attempts.Deferral.NOT_REPAIRABLE))
@@ -110,7 +110,7 @@ public final class AddonKind implements Kind {
                 .build();
     }
 
-    /** What a failed create leaves may be the self-managed copy that the cluster runs on. */
+    /** Deleting a failed create could remove the self-managed copy that the cluster runs on. */
     private static boolean preserves(World world, Live live) {
         return Ownership.stillborn(world, live)
                 || LastSeenAddon.preserved(world.record(live.id()).memo());

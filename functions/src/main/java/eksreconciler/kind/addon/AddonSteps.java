@@ -71,7 +71,7 @@ final class AddonSteps {
             request.namespaceConfig(config -> config.namespace(after.get(Field.NAMESPACE)));
         }
         out.add(Step.of(id, id, Action.CREATE, request.build(), changes)
-                .with(LastSeenAddon.comesBackWhole(world.record(id).memo(), after) ? Risk.NONE : Risk.GUARDED)
+                .with(LastSeenAddon.restoresEverything(world.record(id).memo(), after) ? Risk.NONE : Risk.GUARDED)
                 .checking(findings -> new AddonCheck(world, addon, findings).step(changes, after)));
     }
 
@@ -84,14 +84,14 @@ final class AddonSteps {
         List<Change> changes = diff(live.fields(), next, lastStop);
         Action action = live.is(Live.CREATE_FAILED) ? Action.REPAIR : Action.UPDATE;
 
-        if (changes.isEmpty() && broken(live)) {
+        if (changes.isEmpty() && lastUpdateFailed(live)) {
             out.add(update(live, action, changes));
         }
         out.split(live, action, changes, part -> update(live, action, part));
     }
 
     /** After a failure EKS may describe values that never reached the cluster, so they are sent again. */
-    private boolean broken(Live live) {
+    private boolean lastUpdateFailed(Live live) {
         return live.failed() || world.record(id).attempts().partial();
     }
 
@@ -103,7 +103,7 @@ final class AddonSteps {
                 .addonName(addon.name())
                 .addonVersion(after.get(Field.VERSION))
                 .configurationValues(
-                        broken(live)
+                        lastUpdateFailed(live)
                                         && configurationDiff(addon.configurationValues(), after)
                                                 .isEmpty()
                                 ? declaredConfiguration()
@@ -118,7 +118,7 @@ final class AddonSteps {
                 .checking(findings -> new AddonCheck(world, addon, findings).nodesFor(live));
     }
 
-    /** Values written for the last version wait until the add-on reaches one that takes them. */
+    /** Values written for the final version wait until the add-on reaches a version that accepts them. */
     private List<Change> diff(Fields live, Optional<String> version, boolean lastStop) {
         List<Change> changes = new ArrayList<>();
         for (Change change : Change.toward(

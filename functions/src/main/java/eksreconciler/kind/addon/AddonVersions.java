@@ -91,7 +91,7 @@ final class AddonVersions {
                         installed.equals(Optional.of(version)) ? forFailingInsight(version, declared) : version);
     }
 
-    /** An old add-on may be what an insight objects to, so then its next update cannot wait for the control plane. */
+    /** A failing insight may be about this add-on's version, so then its update must come before the control plane's. */
     private String forFailingInsight(String installed, String declared) {
         if (!last.after(cluster) || !insightFailing()) {
             return installed;

@@ -34,8 +34,8 @@ final class LastSeenAddon {
         return !memo.containsKey(PRESERVE);
     }
 
-    /** Whether creating it with these fields brings back no less than was there. If that is not known, it does not. */
-    static boolean comesBackWhole(Map<String, String> memo, Fields created) {
+    /** Whether recreating it with these fields restores everything that it had. False if that is not known. */
+    static boolean restoresEverything(Map<String, String> memo, Fields created) {
         String version = memo.get(Field.VERSION);
         return version != null
                 && !memo.containsKey(UNDECLARED)

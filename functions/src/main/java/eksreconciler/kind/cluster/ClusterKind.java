@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import software.amazon.awssdk.services.eks.model.LogSetup;
 import software.amazon.awssdk.services.eks.model.UpdateClusterConfigRequest;
 
-/** The control plane: logging, then the authentication mode, then one minor version. EKS takes one of them a call. */
+/** The control plane: logging, then the authentication mode, then one minor version. EKS takes only one of these in each call. */
 public final class ClusterKind implements Kind {
     private static final List<String> LOG_TYPES =
             List.of("api", "audit", "authenticator", "controllerManager", "scheduler");

@@ -41,7 +41,7 @@ final class UpgradeCheck {
                 "The upgrade to " + to + " would ignore failing insights.");
     }
 
-    /** A force is good for one hop, so it is not spent on one that is known to need none. */
+    /** A force covers one hop, so it is not used on a hop whose insights are known to pass. */
     Optional<Need> force() {
         return Optional.of(override).filter(world::approved).filter(need -> insights.mayFail());
     }
@@ -61,7 +61,7 @@ final class UpgradeCheck {
         checkAddresses(findings);
     }
 
-    /** By now every group that the spec brings along has been rolled, so one that still lags will stay so. */
+    /** By now every group that follows the spec's version has been rolled, so one that still lags will stay behind. */
     private void checkGroups(Consumer<Finding> findings) {
         for (Live group : world.live().all(ResourceKind.NODEGROUP)) {
             ResourceId name = world.nameOf(group);
@@ -71,7 +71,7 @@ final class UpgradeCheck {
             String lag = "It would be on " + version + " under a control plane on " + to
                     + ", and nodes may trail by at most " + MOST_SKEW + " minor versions.";
             if (skew > MOST_SKEW) {
-                findings.accept(Finding.error("NODEGROUP_LAGS", name, lag, catchUp(group))
+                findings.accept(Finding.error("NODEGROUP_LAGS", name, lag, fixForLag(group))
                         .at(Field.VERSION));
             } else if (group.customAmi() && !lastHop && getsNewTemplate(group)) {
                 findings.accept(Finding.error(
@@ -82,7 +82,7 @@ final class UpgradeCheck {
                                 "Upgrade one minor at a time, each with a launch template version that has a matching AMI.")
                         .at(Field.VERSION));
             } else if (lastHop && skew > 1) {
-                findings.accept(Finding.warning("NODEGROUP_LAGS", name, lag, catchUp(group))
+                findings.accept(Finding.warning("NODEGROUP_LAGS", name, lag, fixForLag(group))
                         .at(Field.VERSION));
             } else if (lastHop && group.customAmi()) {
                 findings.accept(Finding.warning(
@@ -95,7 +95,7 @@ final class UpgradeCheck {
         }
     }
 
-    private String catchUp(Live group) {
+    private String fixForLag(Live group) {
         if (!world.owns(group)) {
             return "Declare and adopt it, or update it yourself.";
         }

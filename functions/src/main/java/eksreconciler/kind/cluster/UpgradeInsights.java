@@ -58,7 +58,7 @@ final class UpgradeInsights {
     /** The step that must come before the upgrade, if one must. */
     Optional<Step> refreshBefore(Step upgrade) {
         if (!InsightsRefresh.upgradeIsDue(upgrade, world)
-                || refresh.filter(this::stillServes).isPresent()) {
+                || refresh.filter(this::recentEnough).isPresent()) {
             return Optional.empty();
         }
         return Optional.of(Step.of(
@@ -94,7 +94,7 @@ final class UpgradeInsights {
             if (insight.status().equals("ERROR") && force.isPresent()) {
                 String fix = "Fix the cause and apply again, or approve " + force.get() + " to go to " + to
                         + " anyway. One apply can force one minor version.";
-                findings.accept((mayClear(insight)
+                findings.accept((mayPassAfterRefresh(insight)
                                 ? Finding.warning(
                                         "INSIGHT_FAILING",
                                         id,
@@ -118,11 +118,8 @@ final class UpgradeInsights {
         }
     }
 
-    /**
-     * A person's run always asks anew. While an insight fails, automatic runs ask again only after a change of ours, or
-     * every sweep would; EKS's daily refresh notices any other cure.
-     */
-    private boolean stillServes(InsightsRefresh last) {
+    /** Whether the last refresh is recent enough. A manual run always refreshes again. While an insight fails, automatic runs refresh only after a change of ours, or else every sweep would. EKS's daily refresh notices any other fix. */
+    private boolean recentEnough(InsightsRefresh last) {
         Run run = world.stance().run();
         if (!run.automatic() && !run.id().equals(last.run())) {
             return false;
@@ -131,7 +128,7 @@ final class UpgradeInsights {
     }
 
     /** In a preview, the refresh is still to come. So only an insight that is known to be current rejects the plan. */
-    private boolean mayClear(Catalog.Insight insight) {
+    private boolean mayPassAfterRefresh(Catalog.Insight insight) {
         if (world.stance().request().isEmpty()) {
             return false;
         }

@@ -14,7 +14,7 @@ import eksreconciler.spec.ResourceKind;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Finds the groups in EKS that stand for a name in the spec and are not ours yet: its namesake, and its successors. */
+/** Finds the unowned groups in EKS that belong to a name in the spec: the one with that name, and its successors. */
 final class Adoption {
     private Adoption() {}
 
@@ -25,10 +25,11 @@ final class Adoption {
                         .anyMatch(step ->
                                 step.action() == Action.ADOPT && step.id().equals(id));
         return world.live().all(ResourceKind.NODEGROUP).stream()
-                .filter(live -> (live.id().equals(id) || succeeds(world, live, id)) && !world.owns(live))
+                .filter(live -> (live.id().equals(id) || isSuccessorOf(world, live, id)) && !world.owns(live))
                 .map(live -> Ownership.adopt(world, id, live)
                         .checking(findings -> warnOfFailedRoll(world, id, live, findings)))
-                // Beside a group of ours, another is adopted only with it, as after a forget in mid-replacement.
+                // If we own a group of this name already, another is adopted only in the same run, as after a forget in
+                // mid-replacement.
                 .filter(step -> adopting
                         || (world.stance().request().isEmpty()
                                 && world.approved(step.need().orElseThrow())))
@@ -36,7 +37,7 @@ final class Adoption {
     }
 
     /** A successor that an earlier release made has only the owner tag. */
-    private static boolean succeeds(World world, Live live, ResourceId id) {
+    private static boolean isSuccessorOf(World world, Live live, ResourceId id) {
         Fields fields = live.fields();
         return Replacement.namesSuccessor(live.id().name(), id.name())
                 && (fields.has(Field.SPEC_NAME)

@@ -75,7 +75,7 @@ final class Configuration {
         }
     }
 
-    /** Proposes only some of the changes, and finds no fault with the rest. */
+    /** Proposes only the changes that {@code which} selects, and reports no findings. */
     void repair(Proposals out, Predicate<Change> which) {
         out.split(
                 live,
@@ -104,10 +104,10 @@ final class Configuration {
                         Field.DESIRED_SIZE, fields.get(Field.DESIRED_SIZE), Integer.toString(size), Risk.NONE))));
     }
 
-    /** A limit's count goes when its percentage comes, and the other way round. An empty list equals none. */
+    /** Setting a limit as a percentage removes its count, and the other way round. An empty list equals none. */
     private List<Change> blocks() {
         Fields declared = DeclaredFields.blocks(group);
-        Fields kept = RequestParts.withoutRivals(fields, declared);
+        Fields kept = RequestParts.withoutOtherForms(fields, declared);
         return Change.within("", declared, fields, field -> !kept.has(field)).stream()
                 .filter(change -> change.from() != null || !"[]".equals(change.to()))
                 .map(change -> mayEndInstances(change) ? change.with(Risk.GUARDED) : change)

@@ -128,7 +128,7 @@ final class CreateCheck {
         }
     }
 
-    /** A spec that passes the quota by itself was warned of offline. */
+    /** If the spec alone passes the quota, the offline rules have warned of it. */
     private void quota() {
         Set<ResourceId> others = new HashSet<>();
         world.spec().nodegroups().forEach(other -> others.add(other.id()));

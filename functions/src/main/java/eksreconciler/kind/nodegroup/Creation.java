@@ -40,7 +40,7 @@ final class Creation {
         images = new Images(world, group);
     }
 
-    /** A group that was there before comes back as it was. If that is not known, bringing it back takes a person. */
+    /** A group that existed before is recreated with the settings last seen. If they are unknown, only a person can recreate it. */
     Step create() {
         Optional<Live> lastSeen = LastSeenGroup.of(world, group.id());
         return step(Action.CREATE, group.id(), lastSeen).with(lastSeen.isPresent() ? Risk.NONE : Risk.GUARDED);
@@ -54,7 +54,7 @@ final class Creation {
         Fields declared = declared(old);
         Fields base = old.map(live -> InheritedFields.inherited(world, group, live))
                 .orElseGet(() -> InheritedFields.fallbacks(world, group));
-        Fields merged = RequestParts.withoutRivals(base, declared).toBuilder()
+        Fields merged = RequestParts.withoutOtherForms(base, declared).toBuilder()
                 .family("", declared.values())
                 .build();
         Optional<Catalog.Template> template = RequestParts.template(merged)
@@ -63,7 +63,7 @@ final class Creation {
                 template.map(Catalog.Template::imageId).isPresent() || "CUSTOM".equals(merged.get(Field.AMI_TYPE));
 
         Fields.Builder fields = merged.toBuilder().remove(Field.INSTANCE_TYPE_ORDER);
-        unfit(merged, template, old).stream()
+        conflictingFields(merged, template, old).stream()
                 .filter(field -> !declared.has(field))
                 .forEach(fields::remove);
         if (custom) {
@@ -74,8 +74,9 @@ final class Creation {
         if (template.isEmpty() && RequestParts.template(merged).isPresent()) {
             fields.remove(Field.VERSION);
         }
-        Fields sent = sized(fields, merged, old);
-        // Only the request carries the name tag and the order. Types that the spec declares go before these.
+        Fields sent = withSizes(fields, merged, old);
+        // The name tag and the order of instance types are only in the request. Types that the spec declares take
+        // precedence.
         Fields ordered = Change.apply(
                         Ownership.nameTag(group.id(), sent).stream().toList(), sent)
                 .toBuilder()
@@ -95,17 +96,17 @@ final class Creation {
                 .checking(findings -> warnOfEarlyAmi(custom, findings));
     }
 
-    /** The fields that cannot be taken over, given the launch template and the image that the group gets. */
-    private static List<String> unfit(Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
-        List<String> unfit = new ArrayList<>(RequestParts.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
-        template.map(Catalog.Template::instanceType).ifPresent(type -> unfit.add(Field.INSTANCE_TYPES));
+    /** The inherited fields that EKS would refuse with the launch template and the image that the new group gets. */
+    private static List<String> conflictingFields(Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
+        List<String> conflictingFields = new ArrayList<>(RequestParts.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
+        template.map(Catalog.Template::instanceType).ifPresent(type -> conflictingFields.add(Field.INSTANCE_TYPES));
         if (old.filter(live -> !sameImage(live, merged)).isPresent()) {
-            unfit.add(Field.RELEASE);
+            conflictingFields.add(Field.RELEASE);
         }
-        return unfit;
+        return conflictingFields;
     }
 
-    /** The keys that a step changes become ours, so those that others set on the old group are carried over unlisted. */
+    /** We own every key that a step lists as a change. So keys that others set on the old group are copied without being listed. */
     private List<Change> changes(Action action, Fields sent, Optional<Live> old) {
         Fields before = old.map(Live::fields).orElse(Fields.NONE);
         Set<String> ours =
@@ -120,7 +121,7 @@ final class Creation {
                 .toList();
     }
 
-    /** EKS's defaults. What the spec declares is assumed even where it is not sent, as preflight has then reported the clash. */
+    /** EKS's defaults. A declared value is assumed even if it cannot be sent, as preflight has then reported the conflict. */
     private Fields.Builder implied(boolean custom) {
         return Fields.builder()
                 .put(Field.VERSION, world.live().version())
@@ -161,8 +162,8 @@ final class Creation {
                 .allMatch(field -> old.fields().text(field).equals(next.text(field)));
     }
 
-    /** EKS takes all three sizes or none. A successor starts at the live size, whatever the spec started the first at. */
-    private Fields sized(Fields.Builder fields, Fields given, Optional<Live> old) {
+    /** EKS takes all three sizes or none. A successor starts at the old group's live size, not at the spec's desiredSize. */
+    private Fields withSizes(Fields.Builder fields, Fields given, Optional<Live> old) {
         if (RequestParts.scaling(given) == null) {
             return fields.build();
         }

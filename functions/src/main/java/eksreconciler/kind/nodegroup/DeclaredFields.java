@@ -47,7 +47,7 @@ final class DeclaredFields {
         return sizes(Fields.builder(), group.scalingConfig()).build();
     }
 
-    /** In the spec that is being replaced. A group that is new to the spec has not been edited. */
+    /** Whether the spec that is being replaced had other values. A group that is new to the spec has not been edited. */
     static Fields previousSizes(World world, NodegroupSpec group) {
         return sizes(world.previousSpec().nodegroup(group.name()).orElse(group));
     }

@@ -31,7 +31,7 @@ final class ImageCheck {
         this.group = group;
     }
 
-    /** Reports what the spec alone did not show. Returns whether all is in order, whoever reported it. */
+    /** Reports only what the offline rules could not see. Returns false if there is an error, even one that they reported. */
     boolean check(Fields after, List<String> instanceTypes, Consumer<Finding> findings) {
         // An AMI type that will not last through an upgrade is one finding, however many hops follow.
         KubernetesVersion version = Stream.concat(

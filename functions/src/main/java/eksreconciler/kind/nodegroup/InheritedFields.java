@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class InheritedFields {
     private InheritedFields() {}
 
-    /** A successor is like the old group, less the keys that we set there and now declare anew. */
+    /** A successor inherits the old group's settings, except for the keys that we set there: the spec decides those. */
     static Fields inherited(World world, NodegroupSpec group, Live old) {
         Fields.Builder fields = LastSeenGroup.settings(old).toBuilder();
         Map<String, Boolean> managed = Map.of(

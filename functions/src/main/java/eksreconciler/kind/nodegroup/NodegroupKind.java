@@ -77,7 +77,7 @@ public final class NodegroupKind implements Kind {
             adoptions.forEach(out::add);
             return;
         }
-        Optional<Live> stillborn =
+        Optional<Live> failedCreate =
                 ours.stream().filter(live -> Ownership.stillborn(world, live)).findFirst();
         List<Live> alive =
                 ours.stream().filter(live -> !Ownership.stillborn(world, live)).toList();
@@ -85,7 +85,7 @@ public final class NodegroupKind implements Kind {
                 .filter(live -> !live.is(Live.DELETE_FAILED)
                         && Replacement.causes(world, group, live).isEmpty())
                 .findFirst();
-        stillborn.ifPresent(live -> out.add(Removal.cleanUp(world, live)));
+        failedCreate.ifPresent(live -> out.add(Removal.cleanUp(world, live)));
         if (current.isPresent()) {
             out.remember(current.get(), LastSeenGroup.settings(current.get()).values());
             Ownership.retag(world, out, current.get(), group.tags());
@@ -94,17 +94,17 @@ public final class NodegroupKind implements Kind {
             alive.stream()
                     .filter(live -> !live.equals(current.get()))
                     .forEach(old -> Removal.retire(world, out, group, old, current.get()));
-        } else if (stillborn.isEmpty() && !alive.isEmpty()) {
+        } else if (failedCreate.isEmpty() && !alive.isEmpty()) {
             if (alive.size() == 1 && !alive.get(0).failed()) {
                 repairUntilReplaced(world, out, group, alive.get(0));
             }
             out.add(Replacement.step(world, out, group, alive));
-        } else if (stillborn.isEmpty()) {
+        } else if (failedCreate.isEmpty()) {
             create(world, out, group);
         }
     }
 
-    /** The spec's new values are meant for the successor. The old group only gets back what it had, and the spec still says. */
+    /** The spec's new values are for the successor. On the old group, drift is repaired only where the spec still has the old value. */
     private static void repairUntilReplaced(World world, Proposals out, NodegroupSpec group, Live old) {
         Map<String, String> had = world.record(old.id()).memo();
         if (had.isEmpty()) {
@@ -117,15 +117,15 @@ public final class NodegroupKind implements Kind {
     }
 
     private static void create(World world, Proposals out, NodegroupSpec group) {
-        Optional<Live> namesake = world.live().find(group.id());
-        if (namesake.isEmpty()) {
+        Optional<Live> sameName = world.live().find(group.id());
+        if (sameName.isEmpty()) {
             out.add(new Creation(world, group, out).create());
         } else {
             out.add(Finding.error(
                     "NAME_TAKEN",
                     group.id(),
-                    "That is the name in EKS of " + world.nameOf(namesake.get()) + ".",
-                    "Keep calling it " + world.nameOf(namesake.get()).name()
+                    "That is the name in EKS of " + world.nameOf(sameName.get()) + ".",
+                    "Keep calling it " + world.nameOf(sameName.get()).name()
                             + " in the spec, or choose another name."));
         }
     }

@@ -68,7 +68,7 @@ final class Removal {
                 .heldBy(hold));
     }
 
-    /** The old group's size, as far as the spec lets the successor have it. A delete that failed has ended its nodes. */
+    /** The old group's size, up to the largest that the spec allows the successor. A group whose delete failed has no nodes left. */
     private static int nodesNeeded(World world, NodegroupSpec group, Live old, Live current) {
         Fields declared = DeclaredFields.sizes(group);
         String limit = Boolean.TRUE.equals(group.manageDesiredSize()) && declared.has(Field.DESIRED_SIZE)
@@ -81,11 +81,11 @@ final class Removal {
                         (declared.has(limit) ? declared : current.fields()).number(limit));
     }
 
-    /** The groups that were to be created with a delete may be where its workloads go, however much later it starts. */
+    /** A delete waits for the groups that were planned with it, however much later it starts, as its workloads may move to them. */
     private static Step afterNewGroups(World world, Live leaving, Step delete) {
         List<ResourceId> created = Stream.of(
                         world.consent().pending(leaving.id()).stream().flatMap(request -> request.dependsOn().stream()),
-                        // A create that is under way is no step of a new plan, though that counts on it.
+                        // A create that is already running is not a step of the new plan, but that plan relies on it.
                         world.consent().pending().stream()
                                 .filter(request -> CREATES.contains(request.action()))
                                 .map(RequestedChange::resource),
@@ -101,7 +101,7 @@ final class Removal {
                 .heldBy(created.stream()
                         .flatMap(id -> cannotTakeOver(world, id).stream())
                         .findFirst()
-                        .or(() -> unhealthyNewcomer(world, leaving)));
+                        .or(() -> unhealthyNewerGroup(world, leaving)));
     }
 
     private static Optional<String> cannotTakeOver(World world, ResourceId id) {
@@ -128,7 +128,7 @@ final class Removal {
     }
 
     /** A group that was made after this one may be where its workloads are meant to go. */
-    private static Optional<String> unhealthyNewcomer(World world, Live leaving) {
+    private static Optional<String> unhealthyNewerGroup(World world, Live leaving) {
         return world.owned(ResourceKind.NODEGROUP).stream()
                 .filter(live -> live.createdAt().isAfter(leaving.createdAt()) && !live.healthy())
                 .filter(live ->

@@ -81,7 +81,7 @@ final class Replacement {
                 + " A successor, " + successor.name() + ", would be created beside "
                 + old.id().name() + " at its live size, within the spec's bounds.";
         Need need = new Need(Approval.Verb.REPLACE, group.id(), subject, why);
-        // A successor that failed was approved once, and making it again takes nothing away.
+        // Recreating a failed successor needs no new approval, as it removes nothing.
         boolean again =
                 world.record(successor).attempts().setback(Action.CREATE).isPresent() && !world.approved(need);
         return new Creation(world, group, out)
@@ -108,10 +108,7 @@ final class Replacement {
                         .at(Field.MAX_SIZE));
     }
 
-    /**
-     * The oldest group that is whole, since a successor that the spec has moved on from was never confirmed. Workloads may
-     * be on any of them, so it is given the size of the largest.
-     */
+    /** The group to inherit from: the oldest one that has not failed, as a later successor was never confirmed. Workloads may be on any of them, so it gets the size of the largest. */
     private static Live predecessor(List<Live> ours) {
         Live old = ours.stream()
                 .filter(live -> !live.is(Live.DELETE_FAILED))

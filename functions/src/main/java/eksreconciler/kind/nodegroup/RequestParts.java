@@ -29,7 +29,7 @@ final class RequestParts {
     private RequestParts() {}
 
     /** The fields without the other form of each limit that {@code declared} sets. */
-    static Fields withoutRivals(Fields fields, Fields declared) {
+    static Fields withoutOtherForms(Fields fields, Fields declared) {
         Fields.Builder kept = fields.toBuilder();
         PERCENTAGE_OF.forEach((count, percentage) -> {
             if (declared.has(count) != declared.has(percentage)) {

@@ -52,8 +52,9 @@ final class Roll {
                     .put(Field.RELEASE, release(target, out::add).orElse(null));
         }
         List<Change> changes = Change.all(Change.toward(wanted.build(), live.fields()), Risk.DISRUPTIVE);
-        // The control plane is about to move and the group with it, so one roll afterwards does for both.
-        boolean rollsLater = (movesWithControlPlane() && (live.customAmi() || !followedAtOnce())) || canaryRollsLater();
+        // The control plane is about to be upgraded, and the group after it. That one roll then makes these changes
+        // too.
+        boolean rollsLater = (movesWithControlPlane() && (live.customAmi() || !hasFollowerThatCannotWait())) || canaryRollsLater();
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {
@@ -88,7 +89,7 @@ final class Roll {
     }
 
     /** Whether a group that rolls after this one cannot wait for the control plane, so that this one cannot either. */
-    private boolean followedAtOnce() {
+    private boolean hasFollowerThatCannotWait() {
         return world.spec().nodegroups().stream()
                 .filter(follower -> world.spec().canariesOf(follower.name()).contains(group.name()))
                 .anyMatch(follower -> world.owned(ResourceKind.NODEGROUP).stream()
@@ -99,7 +100,7 @@ final class Roll {
                                                 && !follower.version().after(cluster))));
     }
 
-    /** Where the spec itself says CUSTOM, the offline rules have done so. */
+    /** If the spec itself says CUSTOM, the offline rules have reported this already. */
     private void refuseVersions(Proposals out) {
         if (group.version() != null && !"CUSTOM".equals(group.amiType())) {
             out.add(TemplateCheck.notWithCustomAmi(group.id(), Field.VERSION));
@@ -117,7 +118,7 @@ final class Roll {
 
     private Optional<Finding> unreachable(KubernetesVersion declared) {
         if (declared.after(world.finalVersion())) {
-            // Beside a top-level version, the offline rules have seen this.
+            // If the spec has a top-level version, the offline rules have reported this already.
             return Optional.of(Finding.error(
                             "VERSION_AHEAD_OF_CLUSTER",
                             group.id(),

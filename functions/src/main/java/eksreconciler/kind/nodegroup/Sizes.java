@@ -38,7 +38,7 @@ final class Sizes {
             boolean lower = declared.number(change.field()) < live.number(change.field());
             if (!change.autoscaled()
                     || Boolean.TRUE.equals(group.manageDesiredSize())
-                    || (!lower && raiseAsked(change))) {
+                    || (!lower && raiseRequested(change))) {
                 boolean removesNodes = declared.number(change.field()) < live.number(Field.DESIRED_SIZE)
                         && !change.field().equals(Field.MIN_SIZE);
                 changes.add(lower ? change.with(removesNodes ? Risk.DISRUPTIVE : Risk.GUARDED) : change);
@@ -63,12 +63,12 @@ final class Sizes {
                 .toList();
     }
 
-    private boolean raiseAsked(Change change) {
+    private boolean raiseRequested(Change change) {
         return declared.number(Field.DESIRED_SIZE) > previous.number(Field.DESIRED_SIZE)
                 || Restraint.asked(group.id(), change, world);
     }
 
-    /** Whether the sizes are in order. Two that the spec both declares were compared offline, and need no finding. */
+    /** Whether the sizes are in order. If the spec declares both of a pair, the offline rules have compared them already. */
     private boolean fit(List<Change> changes, Consumer<Finding> findings) {
         Fields after = Change.apply(changes, live);
         List<AtMost> rules = new ArrayList<>(List.of(new AtMost(Field.MIN_SIZE, Field.MAX_SIZE)));

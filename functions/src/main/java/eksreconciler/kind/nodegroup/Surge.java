@@ -7,20 +7,17 @@ import eksreconciler.plan.live.Fields;
 import eksreconciler.plan.live.Live;
 import eksreconciler.spec.NodegroupSpec;
 
-/** A roll raises maxSize and desiredSize and then puts them back, which must not read as a wish to shrink. */
+/** A roll raises maxSize and desiredSize and later puts them back. This hides that surge, so that no shrink is planned to undo it. */
 final class Surge {
-    /** Marks sizes that a step of ours noted while the group was still. */
+    /** Marks the sizes that one of our steps recorded before its update began. */
     private static final String NOTED = "sizesNoted";
 
     private Surge() {}
 
-    /**
-     * The group's fields once the update under way has ended. Our own steps say what the sizes were. During someone
-     * else's, whatever exceeds the maxSize that was last applied is taken for the surge.
-     */
+    /** The group's fields once the update under way has ended. Our own step has recorded the sizes. During someone else's update, anything above the last applied maxSize counts as surge. */
     static Fields without(World world, NodegroupSpec group, Live live) {
         Fields fields = live.fields();
-        // The last spec's maxSize is not the group's while the request for it is pending.
+        // The last spec's maxSize has not been applied while its request is still pending.
         int usualMax = world.consent().pending(live.id()).stream()
                 .filter(request -> Field.MAX_SIZE.equals(request.field())
                         && String.valueOf(request.from()).matches("\\d+"))
@@ -40,7 +37,7 @@ final class Surge {
                 .build();
     }
 
-    /** What a step implies, so that a plan made while it runs starts from these sizes. */
+    /** Records the sizes in a step, so that a plan made while the step runs starts from them. */
     static Fields.Builder noting(Fields steady) {
         return Fields.builder()
                 .put(NOTED, true)

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What AWS offers around a cluster. One instance always gives the same answer to the same question. */
+/** The lookups that preflight makes in EKS, EC2, IAM and SSM. One instance always gives the same answer to the same question. */
 public interface Catalog {
     record Subnet(String id, String vpcId, int freeAddresses, boolean isPublic) {}
 

@@ -5,10 +5,7 @@ import eksreconciler.spec.Spec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Names in {@link Fields}. They follow the spec's keys. A name that ends in a dot is the prefix of a family. Open
- * operations store these names, so they are part of the stored format.
- */
+/** Names in {@link Fields}. They follow the spec's keys. A name that ends in a dot is the prefix of a family of keys, such as the labels. Open operations store these names, so they are part of the stored format. */
 public final class Field {
     public static final String VERSION = "version";
     public static final String TAGS = "tags.";
@@ -57,7 +54,7 @@ public final class Field {
     public static final String WARM_POOL_CONFIG = "warmPoolConfig.";
 
     public static final String CONFIGURATION = "configurationValues.";
-    /** EKS's echo as it came. Never compared. */
+    /** The configuration values exactly as EKS returned them. Never compared. */
     public static final String CONFIGURATION_TEXT = "configurationText";
 
     public static final String SERVICE_ACCOUNT_ROLE = "serviceAccountRoleArn";
@@ -86,7 +83,7 @@ public final class Field {
 
     private Field() {}
 
-    /** Whether the field is one key of a family that others write to as well. */
+    /** Whether the field is a label, a tag or the like, where others may add keys of their own. */
     public static boolean shared(String field) {
         return SHARED.stream().anyMatch(field::startsWith) && !field.equals(OWNER) && !field.equals(SPEC_NAME);
     }

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A catalog's answer: a value, nothing, or the reason why we may not ask. */
+/** The answer to a lookup: a value, not found, or access denied. */
 public record Lookup<T>(Optional<T> value, Optional<String> denial) {
     public static <T> Lookup<T> of(Optional<T> value) {
         return new Lookup<>(value, Optional.empty());

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** A cluster and what it holds, by physical name. The cluster is one of the resources. */
+/** One read of a cluster: the cluster and its resources, by their names in EKS. */
 public record Observation(ResourceId clusterId, SortedMap<ResourceId, Live> resources) {
     public Observation {
         resources = Collections.unmodifiableSortedMap(resources);

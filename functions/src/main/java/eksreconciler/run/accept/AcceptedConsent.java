@@ -24,12 +24,12 @@ final class AcceptedConsent {
         Consent stored = ledger.consent().requests() == null ? world.consent() : ledger.consent();
         List<RequestedChange> requests = new ArrayList<>();
         Set<String> granted = new TreeSet<>(previewed.granted());
-        // Operations under way stay asked for, so that one which fails can be tried again.
+        // The requests behind running operations stay pending, so that one which fails can be retried.
         for (ResourceRecord record : ledger.records().values()) {
             Operation open = record.operation();
             if (open != null) {
                 requests.addAll(stored.carriedOutBy(record.id(), open.intent()));
-                // An approval ends with its generation, though the operation that it allowed may still be open.
+                // Approvals end with the generation that they were given for, even if their operation is still open.
                 Optional.ofNullable(open.intent().approval())
                         .filter(grant ->
                                 open.origin().generation() == world.generation().number())
@@ -41,7 +41,7 @@ final class AcceptedConsent {
         Consent next = new Consent(previewed.round(), List.of(), granted, stored.spent(), stored.pending())
                 .spending(previewed.spent())
                 .withPending(requests);
-        // A fingerprint that stays in a spec after its change has gone must not fit that change when it comes again.
+        // A fingerprint that stays in a spec after its change has gone must not match that change if it comes back.
         return next.spending(world.spec().approve().stream()
                 .map(Approval::fingerprint)
                 .filter(Objects::nonNull)

@@ -15,10 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The one place that says what an error from EKS calls for. */
+/** Classifies EKS's errors: whether to wait, retry or stop for a person, and what that person should do. */
 final class EksErrors {
 
-    private static final Set<String> PASSING = Set.of(
+    private static final Set<String> TRANSIENT = Set.of(
             "IamThrottling",
             "IamNodeRoleNotFound",
             "AutoScalingGroupRateLimitExceeded",
@@ -29,7 +29,7 @@ final class EksErrors {
     private static final Pattern CLUSTER_BUSY =
             Pattern.compile("(?i)cluster .*(not in active|currently has (an )?update)");
     private static final Pattern BAD_STATE = Pattern.compile("(?i)_FAILED|\\bstat(e|us)\\b");
-    /** A new role, a cluster in mid-upgrade, or an autoscaler that moved after our read. */
+    /** Errors that pass by themselves: a role that is too new, a cluster in mid-upgrade, or an autoscaler that moved after our read. */
     private static final Pattern RACE = Pattern.compile(
             "(?i)does not exist|invalid principal|principalArn is invalid|should be equal to Cluster|greater than (desired|max)");
 
@@ -70,7 +70,7 @@ final class EksErrors {
                     List.of(new Problem(Attempts.Deferral.NOT_REPAIRABLE, message, List.of())),
                     "Delete the add-on with preserve.");
         }
-        // A resource that is unwell can stay "not active" for ever, so that is no reason to wait without end.
+        // A failed or degraded resource can stay "not active" for ever, so a conflict on one is not waited out.
         if (refusal.status() == 409
                 && (intent.call().creates()
                         || live.filter(found -> found.failed() || found.is(Live.DEGRADED))
@@ -78,10 +78,10 @@ final class EksErrors {
             return new Diagnosis(
                     Remedy.WAIT, problems, Fixes.ofRefusal(problem).orElse("Wait until the other update has ended."));
         }
-        boolean passing =
+        boolean retryable =
                 refusal.status() == 409 || notFound || RACE.matcher(message).find();
         return new Diagnosis(
-                passing ? Remedy.RETRY : Remedy.PERSON,
+                retryable ? Remedy.RETRY : Remedy.PERSON,
                 problems,
                 Fixes.ofRefusal(problem)
                         .orElse(
@@ -101,7 +101,7 @@ final class EksErrors {
                     intent.action() == Action.CLEAN_UP ? Remedy.PERSON : Remedy.RETRY_SLOWLY, problems, fix);
         }
         return new Diagnosis(
-                problems.stream().allMatch(problem -> PASSING.contains(problem.code())) ? Remedy.RETRY : Remedy.PERSON,
+                problems.stream().allMatch(problem -> TRANSIENT.contains(problem.code())) ? Remedy.RETRY : Remedy.PERSON,
                 problems,
                 fix);
     }

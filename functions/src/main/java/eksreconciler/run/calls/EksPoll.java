@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One look at one open operation. It reads EKS and writes nothing. */
+/** One poll of one open operation. It reads EKS and writes nothing. */
 record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<ResourceId, Optional<Live>> readings) {
     static final Duration CONFIRM_WITHIN = Duration.ofMinutes(2);
     static final int MOST_SENDS = 5;
@@ -39,11 +39,11 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     private PollResult inDoubt() {
         Operation.Refusal refusal = open.progress().refusal();
         Instant deadline = open.progress().deadline();
-        // Until then the call may still be on its way, so even an effect that looks like its own proves nothing.
+        // Before its deadline the call may still arrive, so even a matching change could be someone else's.
         if (refusal == null && deadline != null && now.isBefore(deadline)) {
             return beforeDeadline();
         }
-        // A refusal speaks only for its own send: it may be the answer to an earlier one that landed.
+        // A refusal is only the answer to the last send. An earlier send may have arrived, and caused that refusal.
         boolean mayHaveLanded = open.sends() > 1 || (deadline != null && refusal == null);
         Optional<Operation.Start> found = mayHaveLanded ? findEffect() : Optional.empty();
         if (found.isPresent()) {
@@ -62,13 +62,14 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     }
 
     private PollResult beforeDeadline() {
-        // Our owner tag does prove a create.
+        // A create is the exception: our owner tag on the resource proves that it is ours.
         if (intent().call().creates()) {
             return findEffect().map(this::follow).orElseGet(() -> new Open(open));
         }
-        // A second delete that fails leaves the resource as the first did, so it must be seen while it runs.
+        // If a second delete fails, the resource looks just as it did after the first. So note that this one was seen
+        // running.
         boolean deletingAgain = open.known().contains(Live.DELETE_FAILED)
-                && subject().filter(live -> live.is(Live.DELETING)).isPresent();
+                && intendedResource().filter(live -> live.is(Live.DELETING)).isPresent();
         return new Open(deletingAgain ? open.knowing(Set.of()) : open);
     }
 
@@ -88,10 +89,10 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
             return created(null).map(live -> new Operation.Start(now, live.arn(), null));
         }
         boolean landed = intent().call().deletes()
-                ? subject()
+                ? intendedResource()
                         .filter(live -> !live.is(Live.DELETING) && !newlyFailedToDelete(live))
                         .isEmpty()
-                : subject().filter(intent()::shownBy).isPresent() || releasedByAbsence();
+                : intendedResource().filter(intent()::shownBy).isPresent() || releasedByAbsence();
         return landed ? Optional.of(new Operation.Start(now, null, now)) : Optional.empty();
     }
 
@@ -109,8 +110,8 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
         if (intent().call().startsUpdate() && start.doneAt() == null && updateId != null) {
             return update(started, start, updateId, overdue);
         }
-        Optional<Live> live = subject();
-        // A size that never shows is no failure, as the autoscaler may have put it back.
+        Optional<Live> live = intendedResource();
+        // A desiredSize that never shows is no failure, as the autoscaler may have put it back.
         if (live.filter(found ->
                         overdue ? intent().shownBy(found) : Change.allShowIn(intent().changes(), found.fields()))
                 .filter(found -> !(intent().call().startsUpdate() && found.failed()))
@@ -132,7 +133,7 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     private PollResult update(Operation started, Operation.Start start, String updateId, boolean overdue) {
         Optional<Eks.Update> update = target.eks().update(target.name(), id, updateId);
         if (update.isEmpty()) {
-            return overdue ? new Failed(started, EksErrors.vanished(), subject().map(Live::arn)) : new Open(started);
+            return overdue ? new Failed(started, EksErrors.vanished(), intendedResource().map(Live::arn)) : new Open(started);
         }
         return switch (update.get().status()) {
             case "Successful" -> follow(new Operation.Start(start.at(), updateId, now));
@@ -151,12 +152,12 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
         if (live.is(Live.CREATE_FAILED) || live.is(Live.DELETE_FAILED)) {
             return new Failed(started, EksErrors.ofFailure(intent(), live.issues()), Optional.of(live.arn()));
         }
-        // One that is being deleted may never have worked, and ends as vanished.
+        // One that is being deleted may never have come up. It stays open, and fails once the resource is gone.
         return live.is("CREATING") || live.is(Live.DELETING) ? new Open(started) : new Succeeded(started, live.arn());
     }
 
     private PollResult deletion(Operation started, boolean overdue) {
-        Optional<Live> found = subject();
+        Optional<Live> found = intendedResource();
         if (found.isEmpty()) {
             return new Succeeded(started, arn());
         }
@@ -173,10 +174,10 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     }
 
     private boolean releasedByAbsence() {
-        return intent().action() == Action.RELEASE && subject().isEmpty();
+        return intent().action() == Action.RELEASE && intendedResource().isEmpty();
     }
 
-    /** On a second try, DELETE_FAILED may be a late reading of the first. */
+    /** On a second delete, DELETE_FAILED may be a stale read of how the first one ended. */
     private boolean newlyFailedToDelete(Live live) {
         return live.is(Live.DELETE_FAILED) && !open.known().contains(Live.DELETE_FAILED);
     }
@@ -188,7 +189,7 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     }
 
     /** The resource that the call was meant for, and not a later one of its name. */
-    private Optional<Live> subject() {
+    private Optional<Live> intendedResource() {
         return live().filter(live -> live.arn().equals(intent().arn()));
     }
 

@@ -187,7 +187,7 @@ public final class OperationTracker {
         close(record, operation, diagnosis.problems());
     }
 
-    /** EKS made a resource or a risky change, and it was gone before we read it. Making it again could undo a revocation. */
+    /** EKS accepted a create or a risky change, but it was gone before we read it. Someone may have revoked it, so it is not made again. */
     private static boolean undoneBySomeone(Intent intent, Diagnosis diagnosis) {
         boolean risky = intent.call().creates()
                 || intent.changes().stream().anyMatch(change -> change.to() != null && change.risk() != Risk.NONE);
@@ -202,7 +202,7 @@ public final class OperationTracker {
         close(record, operation, problems);
     }
 
-    /** We know how our own update of a group ended, and a roll makes all before it history. */
+    /** Marks our own update of a group as read. After a roll, the updates before it no longer matter either. */
     private static Attempts withOwnUpdate(Attempts attempts, ResourceRecord record, Operation operation) {
         String id = operation.start() == null ? null : operation.start().reference();
         if (id == null

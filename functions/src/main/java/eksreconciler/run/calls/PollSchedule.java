@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How often things are polled: every tenth of their own age, between 2 and 30 seconds. */
+/** How often an operation is polled: at a tenth of its age, between 2 and 30 seconds. */
 @Internal
 public final class PollSchedule {
     private PollSchedule() {}
@@ -19,12 +19,12 @@ public final class PollSchedule {
                 2, Math.min(30, Duration.between(since, now).toSeconds() / 10)));
     }
 
-    /** An operation that EKS has called done is young again, as a read should soon show it. */
+    /** Once EKS reports success, the age starts again, as a read should soon show the change. */
     public static Duration interval(Operation operation, Instant now) {
         return interval(since(operation), now);
     }
 
-    /** True once in each interval, however often a younger operation wakes the loop, and with nothing stored. */
+    /** True once in each of the operation's intervals, even if a younger operation wakes the loop more often. It needs no stored state. */
     public static boolean due(Operation operation, Instant lastWake, Instant now) {
         long interval = interval(operation, lastWake).toMillis();
         long before = Duration.between(since(operation), lastWake).toMillis();

@@ -10,10 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/**
- * One look at a refresh of the upgrade insights. A refresh has no token and no id, so any that is running, or that ended
- * after the intent was stored, serves as ours.
- */
+/** One poll of a refresh of the upgrade insights. A refresh has no token and no id, so any that is running, or that ended after our operation was stored, counts as ours. */
 record RefreshPoll(Target target, Operation open, Instant now) {
     /** The upgrade waits no longer than this for its insights. */
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);

@@ -13,10 +13,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
-/**
- * Tells whether an update that appeared in EKS can be the one that a call in doubt started. An update carries no token,
- * but its parameters list what its request held.
- */
+/** Tells whether an update in EKS can be the result of a call whose answer was lost. An update carries no token, but its parameters list what its request held. */
 final class UpdateMatcher {
     /**
      * One type of parameter.
@@ -153,7 +150,7 @@ final class UpdateMatcher {
                 : node.asText();
     }
 
-    /** Empty for a form that EKS is not known to use, which then proves nothing either way. */
+    /** Empty if the text is not JSON. An unknown form neither confirms nor rules out a match. */
     private static Optional<JsonNode> json(String text) {
         try {
             return Optional.of(Json.MAPPER.readTree(text));

@@ -65,7 +65,7 @@ public record ReconcileLoop(
         notifications.flush();
         round.history().forEach(entry -> metrics.operationEnded(entry, execution()));
 
-        // Without the cache, nothing tells what ended in an iteration whose answer was lost, so it plans.
+        // Without the cache it must plan: an operation may have ended in an iteration whose answer was lost.
         Optional<ObservationCache.Entry> last =
                 cached.filter(any -> lastPoll.isPresent() && !round.ended().contains(ledger.clusterId()));
         if (last.isPresent()
@@ -120,7 +120,7 @@ public record ReconcileLoop(
                     AlertState.parse(managed.told()).after(plan));
         }
         cache.keep(ledger, world.live(), world.catalog(), plan.moving());
-        // No operation of ours ends when someone else's update does, or when a step that did not fit could start.
+        // These two cases need a timer, as no poll of ours would notice when they can go on.
         boolean needsTimer = plan.ready().size() > toSend.size()
                 || plan.moving().stream().anyMatch(id -> world.record(id).operation() == null);
         Optional<Instant> timer = Optional.of(

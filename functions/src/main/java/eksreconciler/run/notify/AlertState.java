@@ -83,7 +83,8 @@ public record AlertState(SortedSet<String> items) {
             if (verdict instanceof Verdict.Parked
                     || verdict instanceof Verdict.Held
                     || (verdict instanceof Verdict.Left && step.disruptive())) {
-                // A step that has yet to be tried has not shown that its resource's failure is over.
+                // A failure's alert keeps firing while its step waits, as nothing has shown yet that the failure is
+                // over.
                 String failed = Type.FAILED.prefix(step.id());
                 items.addAll(this.items.subSet(failed, failed + Character.MAX_VALUE));
             }

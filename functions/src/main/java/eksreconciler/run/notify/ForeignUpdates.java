@@ -15,10 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/**
- * The resources that someone else keeps busy, by physical name. They are stored because such an update can outlast
- * several executions, and has no operation of ours on which to record its age and its alert.
- */
+/** The resources that someone else keeps busy, by their names in EKS. They are stored because such an update can outlast several executions, and has no operation of ours on which to record its age and its alert. */
 record ForeignUpdates(Map<ResourceId, Seen> resources) {
     record Seen(Instant since, boolean alerted) {}
 

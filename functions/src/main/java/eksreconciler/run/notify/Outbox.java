@@ -24,9 +24,9 @@ record Outbox(Notifier notifier, Telemetry telemetry, InstantSource clock, Ledge
     /** DynamoDB takes 400 KB in one item. */
     private static final int MOST_BYTES = 350_000;
 
-    /** What cannot be published now is staged, to be stored together with the caller's record that it was told. */
+    /** If SNS does not take it, it is staged, and stored together with the caller's record of the notification. */
     void send(Notification notification) {
-        // Only managed clusters are swept, so for any other the caller must fail and be tried again.
+        // Only managed clusters are swept, so for any other the caller must fail and be retried.
         if (ledger.get(Slot.CLUSTER).isEmpty()) {
             notification.send(notifier, ledger.cluster());
             return;

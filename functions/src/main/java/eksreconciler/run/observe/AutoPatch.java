@@ -71,19 +71,19 @@ final class AutoPatch {
         if (moved.isEmpty()) {
             return world;
         }
-        Set<ResourceId> behind = behindDrift(world, planner.next(pinning(moved, world)));
+        Set<ResourceId> behind = heldByDrift(world, planner.next(pinning(moved, world)));
         moved.keySet().removeIf(key -> behind.contains(resource(key)));
         return pinning(moved, world);
     }
 
-    /** A canary whose roll would also undo drift is left alone. It tries nothing out, so its followers must wait too. */
-    private static Set<ResourceId> behindDrift(World world, Plan plan) {
+    /** A canary is not patched if its roll would also undo drift. It then tests nothing, so its followers are not patched either. */
+    private static Set<ResourceId> heldByDrift(World world, Plan plan) {
         Set<ResourceId> behind = plan.decisions().stream()
                 .filter(decision -> decision.verdict() instanceof Verdict.Left
                         && decision.step().action() == Action.ROLL)
                 .map(decision -> decision.step().id())
                 .collect(Collectors.toCollection(TreeSet::new));
-        // What a group runs is not known while it changes, so it takes the release at a later look.
+        // The release of a group that is being changed is unknown, so it is patched at a later sweep.
         world.owned(ResourceKind.NODEGROUP).stream()
                 .filter(live -> !world.settled(live.id()))
                 .map(world::nameOf)

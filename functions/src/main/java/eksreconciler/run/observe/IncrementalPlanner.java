@@ -21,7 +21,7 @@ import java.util.function.Function;
 record IncrementalPlanner(
         ClusterReader reader, Ledger ledger, ObservationCache.Entry last, Map<ResourceId, Optional<Live>> fresh) {
 
-    /** Empty if only a full read will do: the cluster has changed, the run would end, or a step rests on others. */
+    /** Empty if only a full read will do: the cluster has changed, the run would end, or a step's safety depends on other resources. */
     Optional<Planned> plan(Function<Observation, Planned> planner) {
         ResourceId cluster = last.live().clusterId();
         Set<ResourceId> unread = new TreeSet<>(last.moving());
@@ -30,7 +30,7 @@ record IncrementalPlanner(
         if (unread.contains(cluster)) {
             return Optional.empty();
         }
-        // It may have been made again under the same name.
+        // The cluster may have been recreated under the same name.
         unread.add(cluster);
         // A fresh reading of one target may show that another is ready, so this goes on until all were read.
         while (true) {

@@ -33,7 +33,7 @@ final class RollHistory {
 
     private RollHistory() {}
 
-    /** The records that what it has read changes. A group that is not ours gets a blank one. */
+    /** Returns the records that have changed. A group that is not ours gets a new, blank record. */
     static List<ResourceRecord> read(Target target, World world, Predicate<Live> groups) {
         List<Live> settled = world.live().resources().values().stream()
                 .filter(live -> live.id().is(ResourceKind.NODEGROUP)

@@ -45,7 +45,7 @@ public interface Eks {
 
     record Refused(Operation.Refusal refusal) implements Answer {}
 
-    /** The call may or may not have landed. If EKS {@code replied}, it is at least no longer on its way. */
+    /** The call may or may not have arrived. If EKS {@code replied}, it cannot arrive later. */
     record Unknown(boolean replied, String reason) implements Answer {}
 
     final class ReadDenied extends RuntimeException {

@@ -28,9 +28,10 @@ public interface Table {
     };
 
     /**
-     * @param revision random, and new with every write, so it also tells a write that is resent from a rival's
-     * @param body JSON
-     */
+ * @param revision random, and new with every write, so it also tells a resent write from someone else's
+ * 
+ * @param body JSON
+ */
     record Item(
             String key,
             int format,
@@ -38,7 +39,7 @@ public interface Table {
             String body,
             @Nullable Instant expires) {}
 
-    /** Holds only if the item still has the revision that was {@code read}; null means that it was absent. */
+    /** The write succeeds only if the item still has the revision that was {@code read}; null means that it was absent. */
     sealed interface Write {
         String partition();
 
@@ -48,7 +49,7 @@ public interface Table {
         String read();
     }
 
-    /** Also holds if this very write has landed already. */
+    /** Also succeeds if this very write has been stored already. */
     record Put(String partition, Item item, @Nullable String read) implements Write {
         @Override
         public String key() {
@@ -56,7 +57,7 @@ public interface Table {
         }
     }
 
-    /** Also holds if the item is gone already. */
+    /** Also succeeds if the item is gone already. */
     record Delete(String partition, String key, @Nullable String read) implements Write {}
 
     record Check(String partition, String key, @Nullable String read) implements Write {}

@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What is unwell or slow. It is reported beside the outcome and does not decide it. */
+/** Findings about unhealthy resources and slow operations. They are reported beside the outcome, and do not change it. */
 @Internal
 public final class HealthFindings {
     private HealthFindings() {}

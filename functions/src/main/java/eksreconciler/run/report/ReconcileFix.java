@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * resource lacks its approval, so the fix for one resource must carry the approvals of the others too.
  */
 final class ReconcileFix {
-    /** Nobody would read more before pasting them. */
+    /** With more, the command would be too long to review before pasting it. */
     private static final int MOST_APPROVALS = 5;
 
     private ReconcileFix() {}
@@ -21,7 +21,7 @@ final class ReconcileFix {
     static List<Finding> completed(List<Finding> findings, World world, Plan plan) {
         List<Approval> needed = plan.decisions().stream()
                 .flatMap(decision -> decision.step().need().stream())
-                // A request goes ahead without these two.
+                // A request is accepted without these two approvals.
                 .filter(need -> need.verb() != Approval.Verb.RETIRE && need.verb() != Approval.Verb.FORCE)
                 .filter(need -> !world.approved(need))
                 .map(world.consent()::approval)

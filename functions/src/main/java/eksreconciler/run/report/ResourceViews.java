@@ -63,7 +63,7 @@ final class ResourceViews {
             ResourceId subject = addon.filter(id -> !declared.contains(physical) && managesPodIdentity(world, id))
                     .orElse(physical);
             ResourceId subjectName = names.getOrDefault(subject, subject);
-            boolean stranger = world.live()
+            boolean unowned = world.live()
                             .find(subject)
                             .filter(found -> !world.owns(found))
                             .isPresent()
@@ -71,7 +71,7 @@ final class ResourceViews {
                     && !(declared.contains(subject) && states.containsKey(subjectName));
             ResourceView.State state = plan.moving().contains(subject)
                     ? ResourceView.State.CHANGING
-                    : stranger
+                    : unowned
                             ? ResourceView.State.UNMANAGED
                             : states.getOrDefault(subjectName, ResourceView.State.MATCHES);
             Fields fields = live.map(Live::fields).orElse(Fields.NONE);

@@ -121,7 +121,7 @@ public final class Results {
     private static String summary(Outcome outcome, Plan plan, List<HistoryEntry> done) {
         long succeeded = done.stream().filter(HistoryEntry::succeeded).count();
         String work = succeeded == 0 ? "" : " " + Text.count(succeeded, "step") + " done.";
-        List<ResourceId> troubled = plan.findings().stream()
+        List<ResourceId> failed = plan.findings().stream()
                 .filter(Finding::blocks)
                 .map(Finding::resource)
                 .filter(Objects::nonNull)
@@ -134,7 +134,7 @@ public final class Results {
                 .distinct()
                 .toList();
         if (outcome == Outcome.FAILED) {
-            return "Needs a person: " + Text.some(troubled, 3) + "." + work;
+            return "Needs a person: " + Text.some(failed, 3) + "." + work;
         }
         if (outcome == Outcome.CONVERGED) {
             return "EKS matches the spec." + work;

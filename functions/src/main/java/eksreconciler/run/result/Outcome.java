@@ -1,6 +1,6 @@
 package eksreconciler.run.result;
 
-/** How a run or a look ended. */
+/** How a run ended, or how a cluster stands. */
 public enum Outcome {
     CONVERGED,
     PLANNED,

@@ -62,7 +62,8 @@ public record StepView(
     }
 
     public static List<FieldChange> views(List<Change> changes) {
-        // A successor claims the keys that it shares with the old group, which is no change to show.
+        // A successor takes ownership of the keys that it shares with the old group. Their values stay, so they are not
+        // shown.
         return changes.stream()
                 .filter(change -> !Objects.equals(change.from(), change.to()))
                 .map(change -> new FieldChange(change.field(), change.from(), change.to()))

@@ -28,10 +28,7 @@ final class ConsistentRead {
         throw new Ledger.Conflict();
     }
 
-    /**
-     * While Apply tasks or events write many times a second, no two queries may agree. But each of those writes changes
-     * one resource record or the mark, so it cannot be seen in part. A larger transaction either changes another item too, or changes records that do not depend on each other.
-     */
+    /** While Apply tasks or events write many times a second, no two queries may agree. But each of those writes changes one resource record or the requeue flag, so it cannot be seen in part. A larger transaction either changes another item too, or changes records that do not depend on each other. */
     private static boolean onlySingleWrites(List<Table.Item> earlier, List<Table.Item> later) {
         return shared(earlier).equals(shared(later));
     }

@@ -6,6 +6,7 @@ import java.time.Instant;
 /**
  * How the latest run ended.
  *
- * @param trouble a digest of what it found wrong; empty if nothing
+ * 
+ * @param trouble the alerts that are firing, as digests; empty if there are none
  */
 public record LastRun(String execution, Instant endedAt, Result result, String trouble) {}

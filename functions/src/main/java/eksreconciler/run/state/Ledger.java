@@ -28,10 +28,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One task's view of a cluster's items. Changes are staged, reads see them, and {@link #commit} stores them together on
- * condition that nothing which they replace has changed since it was read.
- */
+/** One task's unit of work on a cluster's items in the table. Changes are staged, reads see them, and {@link #commit} stores them in one transaction, on condition that nothing which they replace has changed since it was read. */
 public final class Ledger {
     /** The newest format that this release reads. */
     public static final int FORMAT = 2;
@@ -108,7 +105,7 @@ public final class Ledger {
         return this;
     }
 
-    /** Spares decoding again the items that have not changed since an earlier task read them. */
+    /** Avoids decoding again the items that have not changed since an earlier task read them. */
     public void reuse(Ledger earlier) {
         reuse(earlier.decoded());
     }
@@ -141,7 +138,7 @@ public final class Ledger {
         return get(Slot.CONSENT).orElse(Consent.NONE);
     }
 
-    /** By physical name. Takes a ledger that was loaded. */
+    /** By the resource's name in EKS. Call {@link #load} first. */
     public SortedMap<ResourceId, ResourceRecord> records() {
         Set<String> keys = new TreeSet<>(
                 stored.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet());
@@ -170,7 +167,7 @@ public final class Ledger {
         return item(slot.key()).map(Table.Item::revision);
     }
 
-    /** Every later commit holds only while this slot is as it was read, or as this ledger left it. */
+    /** Makes every later commit conditional on nobody else having changed this item. */
     public void fence(Slot<?> slot) {
         item(slot.key());
         fences.add(slot.key());
@@ -226,10 +223,7 @@ public final class Ledger {
         }
     }
 
-    /**
-     * Removes every item but the proofs of accepted requests, which expire and keep a late Accept from storing its request
-     * again, and the spent approvals, which must not work after a new adoption. What makes the cluster managed goes last and together, so a crash leaves it resumable.
-     */
+    /** Removes all of the cluster's items but two sorts. The proofs of accepted requests stay until they expire, so that a late Accept does not store its request again. Spent approvals stay, so that they do not work after a new adoption. The items that make the cluster managed go last, in one transaction, so a run can resume after a crash. */
     public void erase() {
         stageErasure();
         commit();

@@ -10,12 +10,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster that is under management.
+ * The stored record of a managed cluster.
  *
+ * 
  * @param createdAt tells it from a later cluster of the same name
+ * 
  * @param advice the warnings and notes of the plan that the current run was accepted with
- * @param actors who last changed each resource, by physical name, where an event said
- * @param told a digest of the trouble that people last heard about; empty if there is none
+ * 
+ * @param actors who last changed each resource, by its name in EKS, where an event said
+ * 
+ * @param told the alerts that people were last notified of, as digests; empty if there are none
+ * 
  * @param forgetting whether the current run ends by removing every record
  */
 public record Managed(
@@ -31,7 +36,7 @@ public record Managed(
                 && createdAt.getEpochSecond() == cluster.createdAt().getEpochSecond();
     }
 
-    /** With the actors that the mark names added. */
+    /** With the actors that the requeue flag names added. */
     public Managed hearing(Mark mark) {
         return withActors(new Mark(actors).and(mark).actors());
     }
@@ -41,7 +46,7 @@ public record Managed(
         return new Managed(arn, createdAt, planId, advice, others, told, forgetting);
     }
 
-    /** Between runs. Actors are kept for trouble that still stands. */
+    /** As it is stored between runs. Actors are kept only while an alert is firing. */
     public Managed resting(String nowTold) {
         return new Managed(arn, createdAt, null, List.of(), nowTold.isEmpty() ? Map.of() : actors, nowTold, forgetting);
     }

@@ -4,7 +4,7 @@ import eksreconciler.spec.ResourceId;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Tells the lease's holder to look again before it ends. {@code actors} says who changed what, where that is known. */
+/** The requeue flag: it tells the lease's holder to read EKS again before it ends. {@code actors} says who changed what, where that is known. */
 public record Mark(Map<ResourceId, String> actors) {
     public static final Mark ANONYMOUS = new Mark(Map.of());
     private static final int MOST_ACTORS = 100;

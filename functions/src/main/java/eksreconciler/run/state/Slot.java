@@ -9,7 +9,7 @@ import eksreconciler.spec.ResourceId;
 import java.time.Instant;
 import java.util.Locale;
 
-/** Where one value lives in a cluster's partition. Keys and bodies are the stored format. */
+/** The key and type of one item in a cluster's partition. Keys and bodies are the stored format. */
 public record Slot<T>(String key, Class<T> type) {
     static final String STATE = "state#";
     static final String RESOURCES = STATE + "resource#";
@@ -21,7 +21,7 @@ public record Slot<T>(String key, Class<T> type) {
     public static final Slot<Lease> LEASE = new Slot<>(STATE + "lease", Lease.class);
     public static final Slot<Mark> MARK = new Slot<>(STATE + "mark", Mark.class);
 
-    /** A mark that Plan has cleared, until the run has a result that rests on a later read. */
+    /** Present from when Plan clears the requeue flag until the run has a result from a later read. */
     public static final Slot<Mark> LOOKING = new Slot<>(STATE + "looking", Mark.class);
 
     public static final Slot<Pause> PAUSE = new Slot<>(STATE + "pause", Pause.class);

@@ -5,14 +5,11 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/**
- * The clusters for which this function instance has just queued a recheck. It is only a cache: an instance that lacks it
- * looks more often.
- */
+/** Limits the reads that a burst of events causes, by remembering the clusters for which this function instance has just queued a recheck. It is only a cache: an instance without it reads more often. */
 final class Bursts {
-    /** EKS can announce a change before a read shows it, so a look at an event is made once more. */
+    /** EKS can announce a change before a read shows it, so after an event the cluster is read once more. */
     static final Duration RECHECK_AFTER = Duration.ofSeconds(15);
-    /** Events up to this long after a recheck was queued are still well ahead of it. */
+    /** An event up to this long after a recheck was queued is covered by that recheck. */
     private static final Duration LENGTH = Duration.ofSeconds(10);
 
     private static final int QUIET_LOOKS = 3;
@@ -29,13 +26,13 @@ final class Bursts {
         return bursts.containsKey(cluster);
     }
 
-    /** Whether so many looks found nothing that further events can wait for the recheck. */
+    /** Whether so many reads have found nothing that further events can wait for the recheck. */
     boolean noisy(String cluster) {
         Burst burst = bursts.get(cluster);
         return burst != null && burst.quietLooks() >= QUIET_LOOKS;
     }
 
-    void looked(String cluster, boolean quiet, Instant now) {
+    void recordCheck(String cluster, boolean quiet, Instant now) {
         bursts.merge(
                 cluster,
                 new Burst(now, quiet ? 1 : 0),

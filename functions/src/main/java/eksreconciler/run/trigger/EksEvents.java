@@ -61,7 +61,7 @@ final class EksEvents {
     }
 
     private static Signal look(Optional<String> cluster, Function<String, Mark> mark) {
-        return cluster.<Signal>map(name -> new Signal.Look(name, Cause.EVENT, mark.apply(name)))
+        return cluster.<Signal>map(name -> new Signal.CheckCluster(name, Cause.EVENT, mark.apply(name)))
                 .orElseGet(() -> new Signal.Unreadable("It names no cluster"));
     }
 

@@ -12,11 +12,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads the queue's messages: EventBridge events, and the looks that we send ourselves. */
+/** Parses the queue's messages: EventBridge events, and the drift checks that we queue ourselves. */
 final class Signals {
     private Signals() {}
 
-    static String write(Signal.Look look) {
+    static String write(Signal.CheckCluster look) {
         return Json.write(Map.of("look", look));
     }
 
@@ -51,7 +51,7 @@ final class Signals {
                         ResourceId.parse(actor.getKey()), actor.getValue().asText()));
         Cause cause = Cause.valueOf(look.path("cause").asText().toUpperCase(Locale.ROOT));
         return Request.validCluster(cluster)
-                ? new Signal.Look(cluster, cause, new Mark(actors))
+                ? new Signal.CheckCluster(cluster, cause, new Mark(actors))
                 : new Signal.Unreadable("It names no cluster");
     }
 
@@ -76,7 +76,7 @@ final class Signals {
         boolean wouldStore =
                 !request.dryRun() && request.verb() != Request.Verb.CONTINUE && request.verb() != Request.Verb.STATUS;
         return crashed && wouldStore
-                ? new Signal.Broken(request.cluster(), detail.path("name").asText())
-                : new Signal.Look(request.cluster(), Cause.RECHECK, Mark.ANONYMOUS);
+                ? new Signal.Crashed(request.cluster(), detail.path("name").asText())
+                : new Signal.CheckCluster(request.cluster(), Cause.RECHECK, Mark.ANONYMOUS);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Serves a batch of the queue's messages, with at most one look for each cluster. */
+/** Handles a batch of the queue's messages, and reads each cluster at most once. */
 public final class TriggerTask {
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(15);
 
@@ -34,9 +34,9 @@ public final class TriggerTask {
     /** Takes bodies by message id, and returns the ids to deliver again. */
     public List<String> run(Map<String, String> messages) {
         List<String> failed = new ArrayList<>();
-        Map<String, Map<String, Signal.Look>> byCluster = new LinkedHashMap<>();
+        Map<String, Map<String, Signal.CheckCluster>> byCluster = new LinkedHashMap<>();
         messages.forEach((id, body) -> {
-            Runnable read = () -> serve(id, body)
+            Runnable read = () -> handle(id, body)
                     .ifPresent(look -> byCluster
                             .computeIfAbsent(look.cluster(), any -> new LinkedHashMap<>())
                             .put(id, look));
@@ -44,15 +44,15 @@ public final class TriggerTask {
                 failed.add(id);
             }
         });
-        byCluster.forEach((cluster, looks) -> {
-            if (!succeeds(() -> look(cluster, looks.values()), Map.of("cluster", cluster))) {
-                failed.addAll(looks.keySet());
+        byCluster.forEach((cluster, checks) -> {
+            if (!succeeds(() -> look(cluster, checks.values()), Map.of("cluster", cluster))) {
+                failed.addAll(checks.keySet());
             }
         });
         return failed;
     }
 
-    private Optional<Signal.Look> serve(String id, String body) {
+    private Optional<Signal.CheckCluster> handle(String id, String body) {
         Signal signal = Signals.read(body, ports.settings().applyRole());
         if (signal instanceof Signal.Sweep) {
             sweep();
@@ -64,11 +64,11 @@ public final class TriggerTask {
                     .warn(
                             "Moved a message to the dead-letter queue: " + unreadable.reason(),
                             Map.of("messageId", id, "body", Text.cut(body, 1000)));
-        } else if (signal instanceof Signal.Broken broken) {
+        } else if (signal instanceof Signal.Crashed broken) {
             watcher.broke(broken.cluster(), broken.execution());
-            return Optional.of(new Signal.Look(broken.cluster(), Cause.RECHECK, Mark.ANONYMOUS));
+            return Optional.of(new Signal.CheckCluster(broken.cluster(), Cause.RECHECK, Mark.ANONYMOUS));
         }
-        return signal instanceof Signal.Look look ? Optional.of(look) : Optional.empty();
+        return signal instanceof Signal.CheckCluster look ? Optional.of(look) : Optional.empty();
     }
 
     /** Spread over the interval, so that a fleet does not hit EKS all at once. */
@@ -78,16 +78,16 @@ public final class TriggerTask {
         ports.queue()
                 .send(IntStream.range(0, fleet.size())
                         .mapToObj(i -> later(
-                                new Signal.Look(fleet.get(i), Cause.SWEEP, Mark.ANONYMOUS),
+                                new Signal.CheckCluster(fleet.get(i), Cause.SWEEP, Mark.ANONYMOUS),
                                 span.multipliedBy(i).dividedBy(fleet.size())))
                         .toList());
         ports.telemetry().count(Telemetry.Metric.Sweeps);
     }
 
-    private void look(String cluster, Collection<Signal.Look> looks) {
-        List<Cause> causes = looks.stream().map(Signal.Look::cause).toList();
+    private void look(String cluster, Collection<Signal.CheckCluster> checks) {
+        List<Cause> causes = checks.stream().map(Signal.CheckCluster::cause).toList();
         Cause cause = Collections.max(causes);
-        Mark mark = looks.stream().map(Signal.Look::mark).reduce(Mark.ANONYMOUS, Mark::and);
+        Mark mark = checks.stream().map(Signal.CheckCluster::mark).reduce(Mark.ANONYMOUS, Mark::and);
         bursts.expire(ports.now());
         if (cause == Cause.EVENT && bursts.noisy(cluster)) {
             if (!mark.actors().isEmpty()) {
@@ -102,13 +102,13 @@ public final class TriggerTask {
         }
         if (causes.contains(Cause.EVENT) && response != Watcher.Response.UNMANAGED) {
             if (!bursts.recheckQueued(cluster)) {
-                ports.queue().send(List.of(later(new Signal.Look(cluster, Cause.RECHECK, mark), Bursts.RECHECK_AFTER)));
+                ports.queue().send(List.of(later(new Signal.CheckCluster(cluster, Cause.RECHECK, mark), Bursts.RECHECK_AFTER)));
             }
-            bursts.looked(cluster, response == Watcher.Response.QUIET, ports.now());
+            bursts.recordCheck(cluster, response == Watcher.Response.QUIET, ports.now());
         }
     }
 
-    private static Queue.Message later(Signal.Look look, Duration delay) {
+    private static Queue.Message later(Signal.CheckCluster look, Duration delay) {
         return new Queue.Message(Signals.write(look), delay);
     }
 

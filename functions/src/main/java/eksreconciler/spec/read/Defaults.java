@@ -55,7 +55,7 @@ final class Defaults {
                 .forEach((key, value) -> fields.put(
                         key,
                         value.fields().isEmpty() ? value : merge(defaults.get(key), value, FREE_MAPS.contains(key))));
-        // No labels is a wish to keep; an empty block, such as a launch template, is no block.
+        // Empty labels mean "remove ours", and are kept. An empty block, such as a launch template, counts as omitted.
         fields.entrySet()
                 .removeIf(field -> field.getValue().isMap()
                         && field.getValue().fields().isEmpty()

@@ -88,7 +88,7 @@ final class Normalizer {
         return unlessEmptied(list, Source.list(list.line(), items));
     }
 
-    /** {@code []} and {@code {}} mean "none", which a few leftover dashes or keys should not be taken to say. */
+    /** {@code []} and {@code {}} mean "none". A list or map of only leftover dashes or empty keys must not be taken to mean that. */
     private static Source unlessEmptied(Source written, Source normal) {
         return normal.children().isEmpty() && !written.children().isEmpty() ? Source.ABSENT : normal;
     }

@@ -16,7 +16,7 @@ public final class Suggestions {
 
     private Suggestions() {}
 
-    /** The known word that is a few slips away, or else that begins or ends alike. Case and punctuation don't count. */
+    /** The known word that is a few typos away, or else that begins or ends alike. Case and punctuation don't count. */
     public static Optional<String> closest(String word, Collection<String> known) {
         String typed = normalized(word);
         int allowed = Math.min(3, (typed.length() + 2) / 3);
@@ -28,7 +28,7 @@ public final class Suggestions {
                         .findFirst());
     }
 
-    /** The known word that this one misses by a slip or two, for sets that are open and whose members look alike. */
+    /** The known word that this one misses by a typo or two, for open sets whose members look alike. */
     public static Optional<String> mistyped(String word, Collection<String> known) {
         return Spelling.mistyped(word, known);
     }

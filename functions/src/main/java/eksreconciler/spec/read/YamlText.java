@@ -34,7 +34,7 @@ final class YamlText {
     /** What acts on a terminal, or on a CI runner that reads the log. Only double quotes ever hold it. */
     private static final Pattern ACTIVE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\n]]|#(?=#(?:vso)?\\[)");
 
-    /** A runner's command as well. In double quotes a text has no lines of its own to start with it. */
+    /** The same for a CI runner's command at the start of a line. Double quotes keep the text on one line, so no line starts with it. */
     private static final Pattern LEADING_COLONS = Pattern.compile("(?m)^ *::");
 
     private final List<Event> events = new ArrayList<>();

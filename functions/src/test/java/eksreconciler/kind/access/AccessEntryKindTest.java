@@ -1,10 +1,10 @@
 package eksreconciler.kind.access;
 
-import static eksreconciler.kind.Outline.IAM;
-import static eksreconciler.kind.Outline.assertSends;
-import static eksreconciler.kind.Outline.findings;
-import static eksreconciler.kind.Outline.steps;
-import static eksreconciler.kind.Outline.verdicts;
+import static eksreconciler.kind.PlanSummary.IAM;
+import static eksreconciler.kind.PlanSummary.assertSends;
+import static eksreconciler.kind.PlanSummary.findings;
+import static eksreconciler.kind.PlanSummary.steps;
+import static eksreconciler.kind.PlanSummary.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Preview;
@@ -68,7 +68,7 @@ class AccessEntryKindTest {
         if ("ours".equals(whose)) {
             ours("a", live);
         } else if (whose != null) {
-            eks.stranger("access/" + IAM + "a", "ACTIVE " + live);
+            eks.unowned("access/" + IAM + "a", "ACTIVE " + live);
         }
         Preview preview = eks.preview(spec(declared));
 
@@ -96,7 +96,7 @@ class AccessEntryKindTest {
         if ("our admin".equals(other)) {
             ours("b", "IS_ADMIN=cluster");
         } else if (other != null) {
-            eks.stranger("access/" + IAM + "b", "ACTIVE " + (other.endsWith("admin") ? IS_ADMIN + "=cluster" : ""));
+            eks.unowned("access/" + IAM + "b", "ACTIVE " + (other.endsWith("admin") ? IS_ADMIN + "=cluster" : ""));
         }
         Preview preview = eks.preview(spec(declared), "delete:access/" + IAM + "a", "delete:access/" + IAM + "b");
 
@@ -122,7 +122,7 @@ class AccessEntryKindTest {
         if (whose.equals("ours")) {
             eks.ours("nodegroup/g", group);
         } else {
-            eks.stranger("nodegroup/g", group);
+            eks.unowned("nodegroup/g", group);
         }
 
         assertThat(verdicts(eks.applying(spec, "delete:access/" + IAM + "a", "delete:nodegroup/g")))
@@ -139,7 +139,7 @@ class AccessEntryKindTest {
     @ParameterizedTest
     @CsvSource({"2998,", "2999, WARNING QUOTA"})
     void passingTheDefaultQuotaIsOnlyAWarning(int others, String finding) {
-        IntStream.range(0, others).forEach(each -> eks.stranger("access/" + IAM + each, "ACTIVE"));
+        IntStream.range(0, others).forEach(each -> eks.unowned("access/" + IAM + each, "ACTIVE"));
         ours("b", "");
 
         assertThat(findings(eks.preview(spec("a; b")))).isEqualTo(finding);

@@ -1,10 +1,10 @@
 package eksreconciler.kind.access;
 
-import static eksreconciler.kind.Outline.IAM;
-import static eksreconciler.kind.Outline.findings;
-import static eksreconciler.kind.Outline.or;
-import static eksreconciler.kind.Outline.steps;
-import static eksreconciler.kind.Outline.verdicts;
+import static eksreconciler.kind.PlanSummary.IAM;
+import static eksreconciler.kind.PlanSummary.findings;
+import static eksreconciler.kind.PlanSummary.or;
+import static eksreconciler.kind.PlanSummary.steps;
+import static eksreconciler.kind.PlanSummary.verdicts;
 import static eksreconciler.kind.access.AccessEntryKindTest.IS_ADMIN;
 import static eksreconciler.kind.access.AccessEntryKindTest.spec;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +29,7 @@ class CreatorEntryTest {
     @BeforeEach
     void aClusterWithNodes() {
         eks.offers.roles.put(IAM + "a", new Catalog.Role(IAM + "a", ""));
-        eks.stranger("nodegroup/g", "ACTIVE nodeRole=" + Situation.NODE_ROLE);
+        eks.unowned("nodegroup/g", "ACTIVE nodeRole=" + Situation.NODE_ROLE);
     }
 
     @ParameterizedTest
@@ -44,7 +44,7 @@ class CreatorEntryTest {
             """)
     void onLeavingConfigMapEksMakesSomeEntriesItself(
             String mode, String declared, String approve, String steps, String finding) {
-        eks.stranger("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP");
+        eks.unowned("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP");
         String spec = (mode == null ? "" : "authenticationMode: " + mode + "\n") + spec(declared);
         Preview preview = eks.preview(spec, Stream.ofNullable(approve).toArray(String[]::new));
 
@@ -64,13 +64,13 @@ class CreatorEntryTest {
     void anApprovalGivenBeforeTheHopReachesOnlyTheCreatorsEntry(
             String approve, String scope, int seconds, String verdict) {
         String spec = "authenticationMode: API_AND_CONFIG_MAP\n" + spec("a, ADMIN");
-        ResourceId cluster = eks.stranger("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP")
+        ResourceId cluster = eks.unowned("cluster/prod", "ACTIVE authenticationMode=CONFIG_MAP")
                 .id();
         eks.consent = eks.preview(spec, Stream.ofNullable(approve).toArray(String[]::new))
                 .consent();
 
-        eks.stranger("cluster/prod", "ACTIVE authenticationMode=API_AND_CONFIG_MAP");
-        Instant made = eks.stranger("access/" + IAM + "a", "ACTIVE " + IS_ADMIN + "=" + scope)
+        eks.unowned("cluster/prod", "ACTIVE authenticationMode=API_AND_CONFIG_MAP");
+        Instant made = eks.unowned("access/" + IAM + "a", "ACTIVE " + IS_ADMIN + "=" + scope)
                 .createdAt();
         eks.records.put(
                 cluster,
@@ -84,7 +84,7 @@ class CreatorEntryTest {
     @CsvSource({"authenticationMode: API_AND_CONFIG_MAP, true", "'', false"})
     void whenNoHopIsUnderWayEveryMissingEntryIsOursToMake(String mode, boolean otherEntries) {
         if (otherEntries) {
-            eks.stranger("access/" + IAM + "b", "ACTIVE");
+            eks.unowned("access/" + IAM + "b", "ACTIVE");
         }
         Preview preview = eks.preview(mode + "\n" + spec("a, ADMIN; nodes"));
 

@@ -1,10 +1,10 @@
 package eksreconciler.kind.access;
 
-import static eksreconciler.kind.Outline.IAM;
-import static eksreconciler.kind.Outline.assertSends;
-import static eksreconciler.kind.Outline.findings;
-import static eksreconciler.kind.Outline.steps;
-import static eksreconciler.kind.Outline.verdicts;
+import static eksreconciler.kind.PlanSummary.IAM;
+import static eksreconciler.kind.PlanSummary.assertSends;
+import static eksreconciler.kind.PlanSummary.findings;
+import static eksreconciler.kind.PlanSummary.steps;
+import static eksreconciler.kind.PlanSummary.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Preview;
@@ -39,11 +39,11 @@ class PodIdentityKindTest {
     }
 
     @Test
-    void aStrangerIsAdoptedUnlessAnAddonOwnsIt() {
-        eks.stranger(ID, "ACTIVE roleArn=" + IAM + "new");
+    void anUnownedAssociationIsAdoptedUnlessAnAddonOwnsIt() {
+        eks.unowned(ID, "ACTIVE roleArn=" + IAM + "new");
         assertThat(steps(eks.preview(SPEC, "adopt:*"))).isEqualTo("adopt " + ID + ", tag " + ID);
 
-        eks.stranger(ID, "ACTIVE ownerArn=csi");
+        eks.unowned(ID, "ACTIVE ownerArn=csi");
         assertThat(findings(eks.preview(SPEC))).isEqualTo("ERROR OWNED_BY_ADDON");
     }
 

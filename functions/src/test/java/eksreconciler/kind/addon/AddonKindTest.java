@@ -1,11 +1,11 @@
 package eksreconciler.kind.addon;
 
-import static eksreconciler.kind.Outline.IAM;
-import static eksreconciler.kind.Outline.assertSends;
-import static eksreconciler.kind.Outline.findings;
-import static eksreconciler.kind.Outline.or;
-import static eksreconciler.kind.Outline.steps;
-import static eksreconciler.kind.Outline.verdicts;
+import static eksreconciler.kind.PlanSummary.IAM;
+import static eksreconciler.kind.PlanSummary.assertSends;
+import static eksreconciler.kind.PlanSummary.findings;
+import static eksreconciler.kind.PlanSummary.or;
+import static eksreconciler.kind.PlanSummary.steps;
+import static eksreconciler.kind.PlanSummary.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Action;
@@ -45,7 +45,7 @@ class AddonKindTest {
         eks.offers.schemas.put("csi " + OLD, "{\"properties\":{\"a\":{\"type\":\"integer\"}}}");
         eks.offers.schemas.put("csi " + NEW, "{\"properties\":{\"a\":{\"type\":\"string\"}}}");
         eks.offers.roles.put(IAM + "pods", new Catalog.Role(IAM + "pods", "pods.eks.amazonaws.com"));
-        eks.stranger("addon/eks-pod-identity-agent", "ACTIVE");
+        eks.unowned("addon/eks-pod-identity-agent", "ACTIVE");
     }
 
     @ParameterizedTest
@@ -115,7 +115,7 @@ class AddonKindTest {
     @ParameterizedTest
     @CsvSource({"ACTIVE, ERROR POD_IDENTITY_TAKEN", "ACTIVE ownerArn=csi,"})
     void itCannotTakeOverAnAssociationThatExistsOnItsOwn(String association, String finding) {
-        eks.stranger("podidentity/kube-system/sa", association);
+        eks.unowned("podidentity/kube-system/sa", association);
 
         assertThat(findings(eks.preview(spec(IDENTITY)))).isEqualTo(finding);
     }
@@ -156,8 +156,8 @@ class AddonKindTest {
     }
 
     @Test
-    void aStrangerIsAdoptedOnlyWithApproval() {
-        eks.stranger("addon/csi", "ACTIVE version=" + OLD);
+    void anUnownedResourceIsAdoptedOnlyWithApproval() {
+        eks.unowned("addon/csi", "ACTIVE version=" + OLD);
 
         assertThat(verdicts(eks.applying(spec(null), "adopt:addon/csi"))).isEqualTo("adopt addon/csi: Ready");
         assertThat(findings(eks.preview(spec(null)))).isEqualTo("ERROR APPROVAL_REQUIRED");

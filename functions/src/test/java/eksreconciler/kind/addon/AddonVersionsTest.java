@@ -1,7 +1,7 @@
 package eksreconciler.kind.addon;
 
-import static eksreconciler.kind.Outline.assertSends;
-import static eksreconciler.kind.Outline.findings;
+import static eksreconciler.kind.PlanSummary.assertSends;
+import static eksreconciler.kind.PlanSummary.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Action;

@@ -1,9 +1,9 @@
 package eksreconciler.kind.cluster;
 
-import static eksreconciler.kind.Outline.IAM;
-import static eksreconciler.kind.Outline.assertSends;
-import static eksreconciler.kind.Outline.findings;
-import static eksreconciler.kind.Outline.or;
+import static eksreconciler.kind.PlanSummary.IAM;
+import static eksreconciler.kind.PlanSummary.assertSends;
+import static eksreconciler.kind.PlanSummary.findings;
+import static eksreconciler.kind.PlanSummary.or;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.Action;
@@ -39,7 +39,7 @@ class ClusterKindTest {
             future    | [api]        | {types: [api], enabled: true}
             """)
     void loggingNamesEachKnownTypeThatChanges(String enabled, String declared, String sent) {
-        eks.stranger("cluster/prod", "ACTIVE logging." + enabled + "=enabled");
+        eks.unowned("cluster/prod", "ACTIVE logging." + enabled + "=enabled");
 
         assertSends(
                 eks.preview("logging: " + declared).steps().get(0),
@@ -60,8 +60,8 @@ class ClusterKindTest {
             ACTIVE authenticationMode=FUTURE     | authenticationMode: API        |                        | ERROR AUTHENTICATION_MODE_BACKWARDS
             """)
     void itMovesOnlyForwardAndOneHopACall(String live, String declared, String hops, String finding) {
-        eks.stranger("cluster/prod", live);
-        eks.stranger("access/" + IAM + "admin", ADMIN);
+        eks.unowned("cluster/prod", live);
+        eks.unowned("access/" + IAM + "admin", ADMIN);
         roleExists("admin");
         Preview preview = eks.preview(or(declared));
 
@@ -80,8 +80,8 @@ class ClusterKindTest {
         assertThat(findings(eks.preview("authenticationMode: API", "disable-aws-auth:cluster/prod")))
                 .isEqualTo("ERROR NO_CLUSTER_ADMIN");
 
-        eks.stranger("access/" + IAM + "stranger", ADMIN);
-        eks.stranger("access/" + IAM + "deleted", ADMIN);
+        eks.unowned("access/" + IAM + "stranger", ADMIN);
+        eks.unowned("access/" + IAM + "deleted", ADMIN);
         Stream.of("stranger", "planned", "dropped").forEach(this::roleExists);
         eks.ours("access/" + IAM + "dropped", "ACTIVE");
         Preview preview = eks.preview("authenticationMode: API\naccessEntries: [{principalArn: " + IAM + "planned}]");
@@ -120,7 +120,7 @@ class ClusterKindTest {
             """)
     void everyGroupMustBeAbleToFollow(String whose, String group, String cluster, String finding, String fix) {
         String spec = "version: '" + cluster + "'";
-        eks.stranger("nodegroup/g", "ACTIVE " + group);
+        eks.unowned("nodegroup/g", "ACTIVE " + group);
         if (whose.equals("ours")) {
             eks.ours("nodegroup/g", "ACTIVE");
             spec += "\nnodegroups: [{name: g" + (group.contains("CUSTOM") ? "" : ", version: '1.31'") + "}]";
@@ -137,7 +137,7 @@ class ClusterKindTest {
     @CsvSource({"v1, WARNING ADDON_INCOMPATIBLE", "v2,", "unlisted,"})
     void anUnmanagedAddonThatWillBreakIsAWarning(String installed, String finding) {
         offerAddon();
-        eks.stranger("addon/dns", "ACTIVE version=" + installed);
+        eks.unowned("addon/dns", "ACTIVE version=" + installed);
 
         assertThat(findings(eks.preview(UPGRADE))).isEqualTo(finding);
     }
@@ -150,7 +150,7 @@ class ClusterKindTest {
             2                    |              | WARNING SUBNET_NOT_FOUND
             """)
     void anUpgradeTakesFiveAddresses(int one, Integer other, String finding) {
-        eks.stranger("cluster/prod", "ACTIVE subnets=a,b");
+        eks.unowned("cluster/prod", "ACTIVE subnets=a,b");
         eks.offers.subnets.put("a", new Catalog.Subnet("a", "vpc-1", one, false));
         Optional.ofNullable(other)
                 .ifPresent(free -> eks.offers.subnets.put("b", new Catalog.Subnet("b", "vpc-1", free, false)));

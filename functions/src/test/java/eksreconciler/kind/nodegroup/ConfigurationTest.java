@@ -146,7 +146,7 @@ class ConfigurationTest extends Groups {
             UPDATING max=14 desired=12 sizesNoted=true | 10             | 10  | desired=10 max=10 | 2
             ACTIVE max=14 desired=12                   | 10             | 10  | desired=10 max=10 | 2
             """)
-    void aRollsSurgeIsNotAWishToShrink(String shown, String before, int now, String sent, int lost) {
+    void aRollsSurgeDoesNotCauseAShrink(String shown, String before, int now, String sent, int lost) {
         group("a", shown);
 
         KindProposal proposal = edit(

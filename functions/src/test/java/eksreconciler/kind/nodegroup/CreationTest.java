@@ -110,14 +110,14 @@ class CreationTest extends Groups {
             30              | WARNING QUOTA
             """)
     void groupsOfOthersCountTowardsTheQuota(int groups, String finding) {
-        IntStream.range(0, groups).forEach(i -> stranger("nodegroup/g" + i, "ACTIVE"));
+        IntStream.range(0, groups).forEach(i -> unowned("nodegroup/g" + i, "ACTIVE"));
 
         assertThat(found(propose(PLACED))).isEqualTo(finding);
     }
 
     @Test
-    void aNamesakeIsAdoptedUnlessItIsOursUnderAnotherName() {
-        stranger("nodegroup/a", "ACTIVE");
+    void aGroupOfTheSameNameIsAdoptedUnlessItIsOursUnderAnotherName() {
+        unowned("nodegroup/a", "ACTIVE");
         assertThat(actions(propose(""))).isEqualTo("adopt a (adopt)");
 
         group("b-000001", "");

@@ -111,7 +111,7 @@ class ReplacementTest extends Groups {
         String spec = "nodegroups: [{name: " + name + ", diskSize: 50}]";
         group(name, "");
         ResourceId first = only(propose(asked(spec))).target();
-        stranger(first.toString(), "ACTIVE");
+        unowned(first.toString(), "ACTIVE");
 
         assertThat(only(propose(asked(spec))).target().name())
                 .matches("n{56}-[0-9a-f]{6}")
@@ -153,7 +153,7 @@ class ReplacementTest extends Groups {
             API                | nodeRole=other       | false
             """)
     void deletingARolesLastGroupWarnsThatItLeavesAwsAuth(String mode, String staying, boolean warned) {
-        stranger("cluster/prod", "ACTIVE authenticationMode=" + mode);
+        unowned("cluster/prod", "ACTIVE authenticationMode=" + mode);
         group("a", staying);
         group("b", "");
         group("c", "");

@@ -81,7 +81,7 @@ class FieldsTest {
         String scope =
                 namespace == null ? Field.scope("cluster", List.of()) : Field.scope("namespace", List.of(namespace));
         Live entry = new Situation()
-                .stranger(
+                .unowned(
                         "access/arn:aws:iam::1:" + principal,
                         "ACTIVE " + Field.POLICIES + "arn/AmazonEKS" + policy + "Policy=" + scope);
 
@@ -99,7 +99,7 @@ class FieldsTest {
             HIBERNATING               | false   | false
             """)
     void onlyAnActiveResourceWithoutIssuesIsHealthy(String text, boolean healthy, boolean known) {
-        Live group = new Situation().stranger("nodegroup/a", text);
+        Live group = new Situation().unowned("nodegroup/a", text);
 
         assertThat(group.healthy()).isEqualTo(healthy);
         assertThat(group.statusKnown()).isEqualTo(known);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What one look makes of an open operation, for each thing that EKS can show. */
+/** What one poll makes of an open operation, for each thing that EKS can show. */
 class EksPollTest {
     private static final Instant NOW = StagedEks.NOW;
     private static final Change LABEL = new Change("labels.team", "old", "new", Risk.NONE);

@@ -118,7 +118,7 @@ class OperationTrackerTest {
     }
 
     @Test
-    void aLapsedOperationIsNewsAndOneThatRunsIsNot() {
+    void aCallThatNeverArrivedCausesAPlanAndOneThatRunsDoesNot() {
         eks.addUpdate("id", "any", "InProgress");
 
         assertThat(settle(started(ROLL)).eventful()).isFalse();

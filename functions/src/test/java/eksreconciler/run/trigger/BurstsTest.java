@@ -11,10 +11,10 @@ class BurstsTest {
 
     @Test
     void threeQuietLooksMakeAClusterNoisyUntilItsBurstEnds() {
-        Stream.of(true, false, true).forEach(quiet -> bursts.looked("prod", quiet, Instant.EPOCH));
+        Stream.of(true, false, true).forEach(quiet -> bursts.recordCheck("prod", quiet, Instant.EPOCH));
         assertThat(bursts.noisy("prod")).isFalse();
 
-        bursts.looked("prod", true, Instant.ofEpochSecond(9));
+        bursts.recordCheck("prod", true, Instant.ofEpochSecond(9));
         bursts.expire(Instant.ofEpochSecond(10));
         assertThat(bursts.noisy("prod")).isTrue();
         assertThat(bursts.recheckQueued("prod")).isTrue();

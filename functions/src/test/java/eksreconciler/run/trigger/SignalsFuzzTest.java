@@ -8,11 +8,11 @@ import eksreconciler.run.Request;
 import eksreconciler.run.state.Mark;
 import eksreconciler.spec.Json;
 
-/** No message may make the reader throw, or leave a mark that cannot be stored. Run it as ReadersFuzzTest is run. */
+/** No message may make the reader throw, or leave a requeue flag that cannot be stored. Run it as ReadersFuzzTest is run. */
 class SignalsFuzzTest {
     @FuzzTest(maxDuration = "1m")
     void event(byte[] body) {
-        if (Signals.read(new String(body, UTF_8), "apply") instanceof Signal.Look look) {
+        if (Signals.read(new String(body, UTF_8), "apply") instanceof Signal.CheckCluster look) {
             assertThat(look.cluster()).matches(Request::validCluster);
             assertThat(Json.read(Json.write(look.mark()), Mark.class)).isEqualTo(look.mark());
         }

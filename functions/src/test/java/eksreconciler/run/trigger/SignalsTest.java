@@ -35,7 +35,7 @@ class SignalsTest {
         assertThat(read(
                         "{'source': 'aws.eks', 'detail': {'eventName': 'Change', 'userIdentity': {'arn': 'alice'}, 'requestParameters': {"
                                 + parameters + "}}}"))
-                .isEqualTo(new Signal.Look("prod", Cause.EVENT, new Mark(actors)));
+                .isEqualTo(new Signal.CheckCluster("prod", Cause.EVENT, new Mark(actors)));
     }
 
     @ParameterizedTest
@@ -63,7 +63,7 @@ class SignalsTest {
         Signal signal = read("{'source': '" + source + "', " + fields + "}");
 
         assertThat(signal.getClass().getSimpleName()).isEqualTo(expected);
-        if (signal instanceof Signal.Look look) {
+        if (signal instanceof Signal.CheckCluster look) {
             assertThat(look.cluster()).isEqualTo("prod");
         }
     }
@@ -88,8 +88,8 @@ class SignalsTest {
 
     @Test
     void aLookThatWeQueueReadsBackTheSame() {
-        Signal.Look look =
-                new Signal.Look("prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
+        Signal.CheckCluster look =
+                new Signal.CheckCluster("prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
 
         assertThat(Signals.read(Signals.write(look), "apply")).isEqualTo(look);
     }

@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.eks.model.AuthenticationMode;
 import software.amazon.awssdk.services.eks.model.ClusterStatus;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 
-/** A simulated cluster that one story has to itself. */
+/** A simulated cluster that one scenario has to itself. */
 public record Cluster(LocalCloud cloud, String name) {
     public static final String ROLES = "arn:aws:iam::000000000000:role/";
     public static final List<String> SUBNETS = List.of("subnet-0a1b2c3d", "subnet-0e4f5a6b");

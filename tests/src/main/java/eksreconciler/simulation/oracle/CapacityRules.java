@@ -8,15 +8,15 @@ import java.util.stream.Stream;
 /** No delete or shrink leaves less capacity than its plan said. Each group counts at the best that a read could show. */
 final class CapacityRules {
     private final Timeline timeline;
-    private final Knowledge knowledge;
+    private final ObservedHistory observed;
 
-    CapacityRules(Timeline timeline, Knowledge knowledge) {
+    CapacityRules(Timeline timeline, ObservedHistory observed) {
         this.timeline = timeline;
-        this.knowledge = knowledge;
+        this.observed = observed;
     }
 
     void check(Write write) {
-        List<Thing> states = timeline.readable(write.planned(), write.resource()).stream()
+        List<ResourceSnapshot> states = timeline.readable(write.planned(), write.resource()).stream()
                 .flatMap(Optional::stream)
                 .toList();
         // A group that failed to be made, or is half deleted, has no capacity to lose.
@@ -26,7 +26,7 @@ final class CapacityRules {
         if (write.operation().equals("UpdateNodegroupConfig")) {
             shrink(write, states.stream().mapToInt(write::removes).min().orElseThrow());
         } else if (write.operation().equals("DeleteNodegroup")) {
-            if (write.wish().resources().containsKey(write.declaredAs())) {
+            if (write.desired().resources().containsKey(write.declaredAs())) {
                 retire(
                         write,
                         states.stream()
@@ -56,8 +56,8 @@ final class CapacityRules {
                 .flatMap(Optional::stream)
                 .map(group -> group.value("desiredSize"));
         Stream<String> underWay =
-                knowledge.writesSince(request, write.resource()).flatMap(ours -> ours.sets("desiredSize").stream());
-        int most = Integer.parseInt(request.wish().fields(write.declaredAs()).getOrDefault("maxSize", "0"));
+                observed.writesSince(request, write.resource()).flatMap(ours -> ours.sets("desiredSize").stream());
+        int most = Integer.parseInt(request.desired().fields(write.declaredAs()).getOrDefault("maxSize", "0"));
         return Stream.concat(read, underWay)
                 .mapToInt(nodes -> Integer.parseInt(nodes) - most)
                 .reduce(0, Math::max);
@@ -65,7 +65,7 @@ final class CapacityRules {
 
     private void retire(Write write, int nodes) {
         Invariant.CAPACITY.require(
-                asDeclared(write.planned(), write.wish(), write.declaredAs())
+                asDeclared(write.planned(), write.desired(), write.declaredAs())
                         .filter(group -> !group.resource().equals(write.resource()) && working(group))
                         .anyMatch(group -> group.number("desiredSize") >= Math.min(nodes, group.number("maxSize"))),
                 () -> "the " + write + " ends " + nodes + " nodes, and no healthy successor has room for them");
@@ -74,26 +74,26 @@ final class CapacityRules {
     private void delete(Write write) {
         Invariant.CAPACITY.require(
                 write.requests().stream()
-                        .anyMatch(request -> request.wish().resources().keySet().stream()
-                                .filter(name -> Wish.kind(name).equals("nodegroup")
-                                        && asDeclared(request.previewed(), request.wish(), name)
+                        .anyMatch(request -> request.desired().resources().keySet().stream()
+                                .filter(name -> DesiredState.kind(name).equals("nodegroup")
+                                        && asDeclared(request.previewed(), request.desired(), name)
                                                 .findAny()
                                                 .isEmpty())
-                                .allMatch(name -> asDeclared(write.planned(), request.wish(), name)
+                                .allMatch(name -> asDeclared(write.planned(), request.desired(), name)
                                         .anyMatch(CapacityRules::working))),
                 () -> "the " + write + " goes ahead though a group that its plan creates is missing or unhealthy");
     }
 
     /** The groups of this name that need no replacement, in each state that these reads could have shown. */
-    private Stream<Thing> asDeclared(Span reads, Wish wish, String name) {
+    private Stream<ResourceSnapshot> asDeclared(ReadInterval reads, DesiredState desired, String name) {
         return timeline.readable(reads).stream()
-                .flatMap(reality -> reality.named(name).stream())
+                .flatMap(snapshot -> snapshot.named(name).stream())
                 .filter(group ->
-                        group.value("capacityType").equals(wish.fields(name).get("capacityType")));
+                        group.value("capacityType").equals(desired.fields(name).get("capacityType")));
     }
 
     /** An update keeps a group's nodes, and a read may not show it yet. */
-    private static boolean working(Thing group) {
+    private static boolean working(ResourceSnapshot group) {
         return group.status().matches("ACTIVE|UPDATING") && group.number("desiredSize") > 0;
     }
 }

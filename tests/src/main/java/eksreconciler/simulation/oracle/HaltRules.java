@@ -9,8 +9,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Nothing starts after a pause or a stop: neither one that is on record, nor one that a person made and is not. */
-public final class HaltRules implements Witness.Rules {
-    private final Witness witness;
+public final class HaltRules implements WriteRecorder.Rules {
+    private final WriteRecorder recorder;
     private final Set<String> unansweredResumes = new HashSet<>();
     /** Pauses that no resume can have overtaken. */
     private final Set<String> lastingPauses = new HashSet<>();
@@ -19,9 +19,9 @@ public final class HaltRules implements Witness.Rules {
     private @Nullable Execution stopped;
     private int redrives;
 
-    HaltRules(Stack stack, Witness witness) {
-        this.witness = witness;
-        witness.tell(this);
+    HaltRules(Stack stack, WriteRecorder recorder) {
+        this.recorder = recorder;
+        recorder.tell(this);
         stack.functions.onReply((invocation, reply) -> {
             if (invocation.task().equals("Accept") && reply.error() == null) {
                 unansweredResumes.remove(invocation.execution());
@@ -43,7 +43,7 @@ public final class HaltRules implements Witness.Rules {
 
     /** Stopping an execution that has lost the lease, or has yet to take it, halts nothing. */
     public void stopping(Execution execution) {
-        if (witness.holder(Wish.NAME).equals(execution.name())) {
+        if (recorder.holder(DesiredState.NAME).equals(execution.name())) {
             stopped = execution;
             redrives = execution.redrives();
         }
@@ -55,19 +55,19 @@ public final class HaltRules implements Witness.Rules {
     }
 
     @Override
-    public void committed(Invocation by, List<Witness.Edit> edits) {
+    public void committed(Invocation by, List<WriteRecorder.Edit> edits) {
         // A task that is under way cannot be stopped.
         boolean lastGasp = stopped != null && stopped.name().equals(by.execution());
-        for (Witness.Edit edit : edits) {
-            if (edit.key().equals(Witness.LEASE) && (lastGasp || by.task().equals("Accept"))) {
+        for (WriteRecorder.Edit edit : edits) {
+            if (edit.key().equals(WriteRecorder.LEASE) && (lastGasp || by.task().equals("Accept"))) {
                 stopped = null;
             } else if (edit.sends()) {
                 Invariant.RESTRAINED.require(
-                        !paused && witness.item(Wish.NAME, "state#pause").isMissingNode(),
+                        !paused && recorder.item(DesiredState.NAME, "state#pause").isMissingNode(),
                         () -> by + " sends during a pause");
                 Invariant.RESTRAINED.require(
                         (lastGasp || !stopped())
-                                && !witness.item(Wish.NAME, Witness.LEASE)
+                                && !recorder.item(DesiredState.NAME, WriteRecorder.LEASE)
                                         .path("stopped")
                                         .asBoolean(),
                         () -> by + " sends after a stop");

@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Set;
 
 /** Who may write to the table, and when. These rules need no spec either. */
-public final class LeaseRules implements Witness.Rules {
+public final class LeaseRules implements WriteRecorder.Rules {
     private final Stack stack;
-    private final Witness witness;
+    private final WriteRecorder recorder;
     private final Trace trace;
     private final Set<String> accepted = new HashSet<>();
     /** By cluster, the Plans that have read its state since another Plan last wrote. */
@@ -20,18 +20,18 @@ public final class LeaseRules implements Witness.Rules {
     /** By execution. */
     private final Map<String, String> successors = new HashMap<>();
 
-    public LeaseRules(Stack stack, Witness witness, Trace trace) {
+    public LeaseRules(Stack stack, WriteRecorder recorder, Trace trace) {
         this.stack = stack;
-        this.witness = witness;
+        this.recorder = recorder;
         this.trace = trace;
-        witness.tell(this);
+        recorder.tell(this);
         stack.functions.onReply((invocation, reply) -> {
             String successor = invocation.task().equals("HandOver") && reply.error() == null
                     ? successors.get(invocation.execution())
                     : null;
             Invariant.SETTLES.require(
                     successor == null
-                            || !this.witness.holder(Wish.NAME).equals(successor)
+                            || !this.recorder.holder(DesiredState.NAME).equals(successor)
                             || stack.workflow.find(successor).isPresent(),
                     () -> invocation + " has ended the run, and its successor was never started");
         });
@@ -46,9 +46,9 @@ public final class LeaseRules implements Witness.Rules {
     }
 
     @Override
-    public void committed(Invocation by, List<Witness.Edit> edits) {
+    public void committed(Invocation by, List<WriteRecorder.Edit> edits) {
         String cluster = edits.get(0).cluster();
-        String holder = witness.holder(cluster);
+        String holder = recorder.holder(cluster);
         String task = by.task();
         Invariant.FENCED.require(
                 task.equals("Accept") || task.equals("Trigger") || holder.equals(by.execution()),
@@ -60,7 +60,7 @@ public final class LeaseRules implements Witness.Rules {
                     current != null && current.contains(by.number()),
                     () -> by + " stored a plan that its twin had overtaken");
         }
-        for (Witness.Edit edit : edits) {
+        for (WriteRecorder.Edit edit : edits) {
             if (edit.after().isMissingNode()) {
                 continue;
             }
@@ -79,7 +79,7 @@ public final class LeaseRules implements Witness.Rules {
                 Invariant.FENCED.require(
                         !task.equals("Accept") || accepted.add(by.execution()),
                         () -> by + " stored its request a second time");
-            } else if (edit.key().equals(Witness.LEASE)) {
+            } else if (edit.key().equals(WriteRecorder.LEASE)) {
                 trace.note(() -> by + " gives the lease to "
                         + edit.after().path("holder").asText("nobody"));
                 if (task.equals("HandOver")) {

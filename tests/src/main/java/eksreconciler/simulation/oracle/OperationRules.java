@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.Update;
 import software.amazon.awssdk.services.eks.model.UpdateStatus;
 
-/** No operation is lost, repeated or misreported. These rules need no spec, so they hold for any story. */
-public final class OperationRules implements Witness.Rules {
+/** No operation is lost, repeated or misreported. These rules need no spec, so they hold for any scenario. */
+public final class OperationRules implements WriteRecorder.Rules {
     /** What is known of one token. */
     private static final class Attempt {
         final String cluster;
         final String resource;
         final Instant intendedAt;
         final List<Call> landings = new ArrayList<>();
-        Span planned;
+        ReadInterval planned;
         Instant closedAt = Instant.MAX;
         boolean open = true;
         boolean succeeded;
@@ -40,30 +40,30 @@ public final class OperationRules implements Witness.Rules {
             this.cluster = cluster;
             this.resource = resource;
             this.intendedAt = intendedAt;
-            planned = new Span(intendedAt, intendedAt);
+            planned = new ReadInterval(intendedAt, intendedAt);
         }
     }
 
     private final Stack stack;
-    private final Witness witness;
-    private final Meddling meddling;
+    private final WriteRecorder recorder;
+    private final OutsideActivity outsideActivity;
     private final Trace trace;
     private final boolean faithful;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
     /** By invocation, the deletes that it has seen running. */
     private final Map<Integer, List<Attempt>> seenDeleting = new HashMap<>();
 
-    /** EKS is {@code faithful} if nothing but the recorded meddling can undo a call or hide its effect. */
-    public OperationRules(Stack stack, Witness witness, Meddling meddling, Trace trace, boolean faithful) {
+    /** EKS is {@code faithful} if nothing but the recorded outside activity can undo a call or hide its effect. */
+    public OperationRules(Stack stack, WriteRecorder recorder, OutsideActivity outsideActivity, Trace trace, boolean faithful) {
         this.faithful = faithful;
         this.stack = stack;
-        this.witness = witness;
-        this.meddling = meddling;
+        this.recorder = recorder;
+        this.outsideActivity = outsideActivity;
         this.trace = trace;
-        witness.tell(this);
+        recorder.tell(this);
         stack.functions.onReply((invocation, reply) -> {
             List<Attempt> seen = seenDeleting.remove(invocation.number());
-            if (seen != null && Witness.planned(invocation, reply)) {
+            if (seen != null && WriteRecorder.planned(invocation, reply)) {
                 seen.forEach(attempt -> attempt.traceless = false);
             }
         });
@@ -92,21 +92,21 @@ public final class OperationRules implements Witness.Rules {
     }
 
     @Override
-    public void committed(Invocation by, List<Witness.Edit> edits) {
-        for (Witness.Edit edit : edits) {
+    public void committed(Invocation by, List<WriteRecorder.Edit> edits) {
+        for (WriteRecorder.Edit edit : edits) {
             String before = edit.before().at("/operation/token").asText();
             String after = edit.after().at("/operation/token").asText();
             if (!before.isEmpty() && !before.equals(after)) {
                 close(by, before, edits);
             }
             if (!after.isEmpty()) {
-                String resource = edit.key().substring(Witness.RESOURCE.length());
+                String resource = edit.key().substring(WriteRecorder.RESOURCE.length());
                 Attempt attempt =
                         attempts.computeIfAbsent(after, any -> new Attempt(edit.cluster(), resource, by.startedAt()));
                 Invariant.ONCE.require(attempt.open, () -> by + " reopened a finished operation on " + resource);
                 JsonNode progress = edit.after().at("/operation/progress");
                 if (progress.isEmpty() && !progress.equals(edit.before().at("/operation/progress"))) {
-                    attempt.planned = new Span(by.startedAt(), stack.scheduler.instant());
+                    attempt.planned = new ReadInterval(by.startedAt(), stack.scheduler.instant());
                 }
                 trace.note(() -> by + " stores "
                         + edit.after().at("/operation/intent/call").asText() + " " + resource + " "
@@ -121,22 +121,22 @@ public final class OperationRules implements Witness.Rules {
         Invariant.INTENT_FIRST.require(
                 attempt != null && attempt.open, () -> call.operation() + " landed with no open intent");
         Objects.requireNonNull(attempt).landings.add(call);
-        JsonNode stored = witness.item(attempt.cluster, Witness.RESOURCE + attempt.resource)
+        JsonNode stored = recorder.item(attempt.cluster, WriteRecorder.RESOURCE + attempt.resource)
                 .path("operation");
         Invariant.INTENT_FIRST.require(
                 stored.at("/intent/call").asText().equals(call.operation())
                         && stored.at("/progress/deadline").isTextual(),
                 () -> call.operation() + " landed on " + attempt.resource + " while the table held no such send");
-        // If someone undoes a call before we look, nothing can show that it landed.
+        // If someone undoes a call before we read it, nothing can show that it landed.
         Invariant.ONCE.require(
                 attempt.landings.size() == 1
                         || attempt.traceless
-                        || meddling.since(attempt.resource, attempt.intendedAt),
+                        || outsideActivity.since(attempt.resource, attempt.intendedAt),
                 () -> call.operation() + " landed twice on " + attempt.resource);
     }
 
     /** The reads on which this token's latest send rests. */
-    Span planned(String token) {
+    ReadInterval planned(String token) {
         return Objects.requireNonNull(attempts.get(token)).planned;
     }
 
@@ -178,13 +178,13 @@ public final class OperationRules implements Witness.Rules {
     }
 
     private String status(Attempt attempt) {
-        return Reality.of(stack.simulator.truth(), attempt.cluster)
+        return ClusterSnapshot.of(stack.simulator.truth(), attempt.cluster)
                 .find(attempt.resource)
-                .map(Thing::status)
+                .map(ResourceSnapshot::status)
                 .orElse("gone");
     }
 
-    private void close(Invocation by, String token, List<Witness.Edit> edits) {
+    private void close(Invocation by, String token, List<WriteRecorder.Edit> edits) {
         Attempt attempt = attempts.get(token);
         if (attempt == null) {
             return;
@@ -205,7 +205,7 @@ public final class OperationRules implements Witness.Rules {
                         .cluster(attempt.cluster)
                         .filter(cluster -> !cluster.createdAt().isAfter(attempt.intendedAt))
                         .isEmpty()
-                || meddling.since(attempt.resource, attempt.intendedAt)) {
+                || outsideActivity.since(attempt.resource, attempt.intendedAt)) {
             return;
         }
         String code = problems.map(found -> found.at("/0/code").asText()).orElse("Dropped");

@@ -26,20 +26,20 @@ import software.amazon.awssdk.services.eks.model.UpdateNodegroupVersionResponse;
 import software.amazon.awssdk.services.eks.model.UpdateStatus;
 
 /** Holds a simulation to the invariants, by the simulator's truth and what people asked for. It never asks the planner. */
-public final class Oracle implements Witness.Rules {
+public final class Oracle implements WriteRecorder.Rules {
     /** Well above what the largest spec here takes, with every retry. */
     private static final int MOST_WRITES_UNPROMPTED = 40;
     /** One fewer than Accept has attempts. */
     private static final int MOST_STALE_READS = 4;
 
     public final Requests requests = new Requests();
-    public final Meddling meddling;
+    public final OutsideActivity outsideActivity;
     public final HaltRules halts;
 
     private final Stack stack;
-    private final Witness witness;
+    private final WriteRecorder recorder;
     private final OperationRules operations;
-    private final ConsentRules consent;
+    private final ApprovalRules consent;
     private final Set<String> stored = new HashSet<>();
     private final Map<String, Set<Integer>> accepts = new HashMap<>();
     /** The id of our last roll, by the group's ARN. */
@@ -52,19 +52,19 @@ public final class Oracle implements Witness.Rules {
 
     public Oracle(Stack stack, Timeline timeline, Trace trace) {
         this.stack = stack;
-        meddling = new Meddling(stack.scheduler);
-        witness = new Witness(stack);
-        LeaseRules unusedLease = new LeaseRules(stack, witness, trace);
-        WakeRules unusedWakes = new WakeRules(stack, witness);
-        halts = new HaltRules(stack, witness);
+        outsideActivity = new OutsideActivity(stack.scheduler);
+        recorder = new WriteRecorder(stack);
+        LeaseRules unusedLease = new LeaseRules(stack, recorder, trace);
+        RequeueRules unusedWakes = new RequeueRules(stack, recorder);
+        halts = new HaltRules(stack, recorder);
         stack.functions.onReply((invocation, reply) -> {
             if (invocation.task().equals("Accept")) {
                 requireNoBug(reply.payload());
             }
         });
-        operations = new OperationRules(stack, witness, meddling, trace, true);
-        consent = new ConsentRules(stack, witness, timeline, requests, meddling, operations);
-        witness.tell(this);
+        operations = new OperationRules(stack, recorder, outsideActivity, trace, true);
+        consent = new ApprovalRules(stack, recorder, timeline, requests, outsideActivity, operations);
+        recorder.tell(this);
     }
 
     public int writes() {
@@ -72,11 +72,11 @@ public final class Oracle implements Witness.Rules {
     }
 
     /** The spec in force. */
-    public Optional<Wish> wish() {
-        return requests.wish();
+    public Optional<DesiredState> desired() {
+        return requests.desired();
     }
 
-    public boolean owns(Thing thing) {
+    public boolean owns(ResourceSnapshot thing) {
         return consent.owns(thing);
     }
 
@@ -85,7 +85,7 @@ public final class Oracle implements Witness.Rules {
         Invariant.SETTLES.require(
                 operations.openOn().isEmpty(), () -> "operations stay open on " + operations.openOn());
         Invariant.SETTLES.require(
-                witness.holder(Wish.NAME).isEmpty(), () -> "the lease stays with " + witness.holder(Wish.NAME));
+                recorder.holder(DesiredState.NAME).isEmpty(), () -> "the lease stays with " + recorder.holder(DesiredState.NAME));
         stack.functions
                 .exceptions()
                 .forEach(thrown -> Invariant.SETTLES.require(
@@ -131,18 +131,18 @@ public final class Oracle implements Witness.Rules {
     }
 
     @Override
-    public void committed(Invocation by, List<Witness.Edit> edits) {
+    public void committed(Invocation by, List<WriteRecorder.Edit> edits) {
         Optional<Requests.Asked> asked = requests.of(by.execution());
         Invariant.DRY_IS_DRY.require(
                 asked.filter(Requests.Asked::dryRun).isEmpty(), () -> by + " is a dry run, and stored something");
-        for (Witness.Edit edit : edits) {
+        for (WriteRecorder.Edit edit : edits) {
             if (edit.key().equals("state#spec")
                     && asked.isPresent()
                     && by.task().equals("Accept")) {
                 stored.add(by.execution());
                 acceptedMidCall = !operations.openOn().isEmpty();
                 lastInput = stack.scheduler.instant();
-                requests.accept(asked.get(), consent.arnsSoFar(), new Span(by.startedAt(), lastInput));
+                requests.accept(asked.get(), consent.arnsSoFar(), new ReadInterval(by.startedAt(), lastInput));
                 consent.done(alreadyDone(by.startedAt()));
             } else if (edit.key().equals("last-run")) {
                 lastOutcome = edit.after().at("/result/outcome").asText();
@@ -156,11 +156,11 @@ public final class Oracle implements Witness.Rules {
     @Override
     public void landed(String token, Call call) {
         writes.add(call.time());
-        Instant input = Collections.max(List.of(lastInput, meddling.latest()));
+        Instant input = Collections.max(List.of(lastInput, outsideActivity.latest()));
         Invariant.BOUNDED.require(
                 writes.stream().filter(input::isBefore).count() <= MOST_WRITES_UNPROMPTED,
                 () -> "writes go on with no new input");
-        Reality.of(stack.simulator).find(operations.resource(token)).ifPresent(thing -> {
+        ClusterSnapshot.of(stack.simulator).find(operations.resource(token)).ifPresent(thing -> {
             if (call.response() instanceof UpdateNodegroupVersionResponse roll) {
                 rolledByUs.put(thing.arn(), roll.update().id());
             } else if (!consent.owns(thing)) {
@@ -177,21 +177,21 @@ public final class Oracle implements Witness.Rules {
 
     private void converged(Invocation by) {
         Map<String, String> differences = differences();
-        differences.keySet().removeIf(resource -> meddling.since(resource, by.startedAt()));
+        differences.keySet().removeIf(resource -> outsideActivity.since(resource, by.startedAt()));
         Invariant.CONVERGED_IS_TRUE.require(differences.isEmpty(), () -> by + " says CONVERGED, but " + differences);
         Invariant.CONVERGED_IS_TRUE.require(
                 operations.openOn().isEmpty(),
                 () -> by + " says CONVERGED with operations open on " + operations.openOn());
-        consent.done(requests.wish().orElseThrow().resources().keySet());
+        consent.done(requests.desired().orElseThrow().resources().keySet());
     }
 
     /** What a request finds in order and at rest, so that it asks for nothing there. */
     private Set<String> alreadyDone(Instant previewedAt) {
         Set<String> done =
-                new TreeSet<>(requests.wish().orElseThrow().resources().keySet());
+                new TreeSet<>(requests.desired().orElseThrow().resources().keySet());
         done.removeAll(differences().keySet());
         done.removeIf(resource ->
-                meddling.ever(resource) || requests.wish().orElseThrow().followsLatest(resource));
+                outsideActivity.ever(resource) || requests.desired().orElseThrow().followsLatest(resource));
         boolean still = operations.openOn().isEmpty()
                 && (writes.isEmpty()
                         || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));
@@ -201,45 +201,45 @@ public final class Oracle implements Witness.Rules {
     /** How the truth departs from the spec in force, by the spec's name for each resource. */
     private Map<String, String> differences() {
         Map<String, String> differences = new TreeMap<>();
-        requests.wish().ifPresent(wish -> {
-            Reality reality = Reality.of(stack.simulator);
-            wish.resources().keySet().stream()
-                    .filter(resource -> reality.named(resource).stream()
+        requests.desired().ifPresent(desired -> {
+            ClusterSnapshot snapshot = ClusterSnapshot.of(stack.simulator);
+            desired.resources().keySet().stream()
+                    .filter(resource -> snapshot.named(resource).stream()
                                     .filter(consent::owns)
                                     .count()
                             != 1)
                     .forEach(resource -> differences.put(resource, "is not exactly one resource of ours"));
-            String version = reality.named(Wish.CLUSTER).get(0).fields().getOrDefault("version", "");
-            reality.things().stream()
+            String version = snapshot.named(DesiredState.CLUSTER).get(0).fields().getOrDefault("version", "");
+            snapshot.things().stream()
                     .filter(consent::owns)
-                    .forEach(thing -> difference(wish, thing, version)
-                            .ifPresent(found -> differences.put(Thing.declaredAs(thing.resource()), found)));
+                    .forEach(thing -> difference(desired, thing, version)
+                            .ifPresent(found -> differences.put(ResourceSnapshot.declaredAs(thing.resource()), found)));
         });
         return differences;
     }
 
-    private boolean lastRollFailed(Thing group) {
+    private boolean lastRollFailed(ResourceSnapshot group) {
         return Optional.ofNullable(rolledByUs.get(group.arn()))
-                .flatMap(id -> stack.simulator.truth().update(Wish.NAME, id))
+                .flatMap(id -> stack.simulator.truth().update(DesiredState.NAME, id))
                 .filter(update -> update.status() == UpdateStatus.FAILED)
                 .isPresent();
     }
 
-    private Optional<String> difference(Wish wish, Thing thing, String clusterVersion) {
-        Map<String, String> wanted = new TreeMap<>(wish.fields(Thing.declaredAs(thing.resource())));
-        if (!wish.resources().containsKey(Thing.declaredAs(thing.resource()))) {
+    private Optional<String> difference(DesiredState desired, ResourceSnapshot thing, String clusterVersion) {
+        Map<String, String> wanted = new TreeMap<>(desired.fields(ResourceSnapshot.declaredAs(thing.resource())));
+        if (!desired.resources().containsKey(ResourceSnapshot.declaredAs(thing.resource()))) {
             return Optional.of("is ours and no longer declared");
         }
         if (!thing.status().equals("ACTIVE") && !thing.status().equals("DEGRADED")) {
             return Optional.of("is " + thing.status());
         }
         if (rolledByUs.containsKey(thing.arn())
-                && !meddling.ever(thing.resource())
-                && (stack.simulator.hasMixedNodes(Wish.NAME, thing.name()) || lastRollFailed(thing))) {
+                && !outsideActivity.ever(thing.resource())
+                && (stack.simulator.hasMixedNodes(DesiredState.NAME, thing.name()) || lastRollFailed(thing))) {
             return Optional.of("has not been rolled to the end");
         }
         // Nothing is ever rolled back, so a cluster that is ahead of its spec is as right as it can be.
-        String version = wish.fields(Wish.CLUSTER).getOrDefault("version", "");
+        String version = desired.fields(DesiredState.CLUSTER).getOrDefault("version", "");
         wanted.remove("version");
         if (clusterVersion.compareTo(version) <= 0 && thing.fields().containsKey("version")) {
             wanted.put("version", version);

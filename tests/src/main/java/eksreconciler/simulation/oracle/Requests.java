@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 
 /** What people asked for, and which of it is in force. */
 public final class Requests {
-    /** {@code wish} is empty when the stored spec is to be reconciled. */
-    public record Asked(Optional<Wish> wish, List<String> approvals, boolean dryRun) {}
+    /** {@code desired} is empty when the stored spec is to be reconciled. */
+    public record Asked(Optional<DesiredState> desired, List<String> approvals, boolean dryRun) {}
 
     /** A request that was stored. {@code arns} existed, now or earlier, when that happened. */
-    record Accepted(Wish wish, List<String> approvals, Set<String> arns, Span previewed) {
+    record Accepted(DesiredState desired, List<String> approvals, Set<String> arns, ReadInterval previewed) {
         boolean approves(String verb, String resource) {
             return approvals.contains(verb + ":" + resource);
         }
@@ -30,10 +30,10 @@ public final class Requests {
         return Optional.ofNullable(made.get(execution));
     }
 
-    void accept(Asked asked, Set<String> arns, Span previewed) {
+    void accept(Asked asked, Set<String> arns, ReadInterval previewed) {
         Accepted accepted =
-                new Accepted(asked.wish().or(this::wish).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
-        generation = Stream.concat(asked.wish().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
+                new Accepted(asked.desired().or(this::desired).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
+        generation = Stream.concat(asked.desired().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
                 .toList();
     }
 
@@ -42,7 +42,7 @@ public final class Requests {
         return generation;
     }
 
-    Optional<Wish> wish() {
-        return generation.stream().findFirst().map(Accepted::wish);
+    Optional<DesiredState> desired() {
+        return generation.stream().findFirst().map(Accepted::desired);
     }
 }

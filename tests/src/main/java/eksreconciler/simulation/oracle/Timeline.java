@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Every state that the cluster has truly been in. It says what a read could have shown, and so what can be excused. */
 public final class Timeline {
-    private record Moment(Instant since, Reality reality) {}
+    private record Moment(Instant since, ClusterSnapshot snapshot) {}
 
     private final Stack stack;
     private final Duration lag;
@@ -33,9 +33,9 @@ public final class Timeline {
     /** To be called after a change that EKS does not announce, such as an autoscaler's. */
     public void update() {
         Instant now = stack.scheduler.instant();
-        Reality reality = Reality.of(stack.simulator);
-        if (moments.isEmpty() || !reality.equals(latest())) {
-            moments.add(new Moment(now, reality));
+        ClusterSnapshot snapshot = ClusterSnapshot.of(stack.simulator);
+        if (moments.isEmpty() || !snapshot.equals(latest())) {
+            moments.add(new Moment(now, snapshot));
         }
         stack.simulator
                 .nextChange()
@@ -43,62 +43,62 @@ public final class Timeline {
                 .ifPresent(due -> stack.scheduler.after(Duration.between(now, due), this::update));
     }
 
-    Reality latest() {
-        return moments.get(moments.size() - 1).reality();
+    ClusterSnapshot latest() {
+        return moments.get(moments.size() - 1).snapshot();
     }
 
     /** Whether it went from being created straight to being deleted. */
-    boolean neverCameUp(Thing thing) {
+    boolean neverCameUp(ResourceSnapshot thing) {
         return moments.stream()
-                .flatMap(moment -> moment.reality().find(thing.resource()).stream())
+                .flatMap(moment -> moment.snapshot().find(thing.resource()).stream())
                 .filter(state -> state.arn().equals(thing.arn()))
                 .allMatch(state -> state.status().matches("CREAT.*|DELET.*"));
     }
 
     /** The earliest moment that these reads could have shown. */
-    Instant horizon(Span reads) {
+    Instant horizon(ReadInterval reads) {
         return reads.from().minus(lag);
     }
 
     /** The states that these reads could have shown, oldest first. */
-    List<Reality> readable(Span reads) {
+    List<ClusterSnapshot> readable(ReadInterval reads) {
         return IntStream.range(0, moments.size())
                 .filter(i -> !moments.get(i).since().isAfter(reads.to())
                         && (i + 1 == moments.size()
                                 || !moments.get(i + 1).since().isBefore(horizon(reads))))
-                .mapToObj(i -> moments.get(i).reality())
+                .mapToObj(i -> moments.get(i).snapshot())
                 .toList();
     }
 
     /** The same for one resource, which is empty while it does not exist. */
-    List<Optional<Thing>> readable(Span reads, String resource) {
+    List<Optional<ResourceSnapshot>> readable(ReadInterval reads, String resource) {
         return readable(reads).stream()
-                .map(reality -> reality.find(resource))
+                .map(snapshot -> snapshot.find(resource))
                 .distinct()
                 .toList();
     }
 
     /** The same, and the end of a delete that was running, or of an update if EKS shows that early. */
-    List<Optional<Thing>> shown(Span reads, String resource) {
-        List<Optional<Thing>> states = readable(reads, resource);
+    List<Optional<ResourceSnapshot>> shown(ReadInterval reads, String resource) {
+        List<Optional<ResourceSnapshot>> states = readable(reads, resource);
         if (states.stream()
                 .flatMap(Optional::stream)
                 .anyMatch(thing -> thing.status().equals("DELETING"))) {
-            return Stream.concat(states.stream(), Stream.of(Optional.<Thing>empty()))
+            return Stream.concat(states.stream(), Stream.of(Optional.<ResourceSnapshot>empty()))
                     .toList();
         }
         if (!earlyValues || !updating(states.get(states.size() - 1))) {
             return states;
         }
-        Stream<Optional<Thing>> outcome = moments.stream()
+        Stream<Optional<ResourceSnapshot>> outcome = moments.stream()
                 .filter(moment -> moment.since().isAfter(reads.to()))
-                .map(moment -> moment.reality().find(resource))
+                .map(moment -> moment.snapshot().find(resource))
                 .filter(state -> !updating(state))
                 .limit(1);
         return Stream.concat(states.stream(), outcome).toList();
     }
 
-    static boolean updating(Optional<Thing> state) {
+    static boolean updating(Optional<ResourceSnapshot> state) {
         return state.filter(thing -> thing.status().equals("UPDATING")).isPresent();
     }
 }

@@ -19,9 +19,9 @@ record Write(
         String token,
         String operation,
         JsonNode request,
-        Thing subject,
+        ResourceSnapshot subject,
         Instant landedAt,
-        Span planned,
+        ReadInterval planned,
         List<Requests.Accepted> requests) {
     private static final Map<String, String> FIELDS = Map.of(
             "/launchTemplate/version", "template",
@@ -40,11 +40,11 @@ record Write(
     }
 
     String declaredAs() {
-        return Thing.declaredAs(resource());
+        return ResourceSnapshot.declaredAs(resource());
     }
 
-    Wish wish() {
-        return requests.get(0).wish();
+    DesiredState desired() {
+        return requests.get(0).desired();
     }
 
     boolean rolls() {
@@ -58,7 +58,7 @@ record Write(
     /** What it sets, of the fields whose change can disturb workloads or grant access. Empty text is absence. */
     Map<String, String> targets() {
         if (creates() || operation.startsWith("Delete")) {
-            return Map.of(Thing.EXISTS, creates() ? "yes" : "");
+            return Map.of(ResourceSnapshot.EXISTS, creates() ? "yes" : "");
         }
         Map<String, String> targets = new TreeMap<>();
         FIELDS.forEach((path, field) -> {
@@ -90,13 +90,13 @@ record Write(
 
     /** The value that it gives a field, if it gives one. A create gives every field its first. */
     Optional<String> sets(String field) {
-        return creates() && !field.equals(Thing.EXISTS)
+        return creates() && !field.equals(ResourceSnapshot.EXISTS)
                 ? Optional.of(subject.value(field))
                 : Optional.ofNullable(targets().get(field));
     }
 
     /** How many nodes it takes from a group in this state. */
-    int removes(Thing group) {
+    int removes(ResourceSnapshot group) {
         int nodes = group.number("desiredSize");
         JsonNode sizes = request.path("scalingConfig");
         return creates()

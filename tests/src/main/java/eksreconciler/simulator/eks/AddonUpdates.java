@@ -143,7 +143,7 @@ record AddonUpdates(Cloud cloud) {
     private void awaitPods(
             ClusterState cluster, UpdateAddonRequest request, UnaryOperator<Addon> change, Instant deadline) {
         Target target = Target.ofAddon(cluster.name, request.addonName());
-        if (cloud.isBackstage() || !new AddonHealthChecks(cloud).lacksNodes(cluster, cluster.addon(target.name()))) {
+        if (cloud.isSetup() || !new AddonHealthChecks(cloud).lacksNodes(cluster, cluster.addon(target.name()))) {
             finish(cluster, request, change, Optional.empty());
         } else if (cloud.now().isBefore(deadline)) {
             Duration pause = cloud.settings

@@ -20,7 +20,7 @@ record CallerRights(Cloud cloud) {
     }
 
     void require(String action) {
-        if (!cloud.isBackstage() && cloud.faults.withheldRights.contains(action)) {
+        if (!cloud.isSetup() && cloud.faults.withheldRights.contains(action)) {
             throw Refusals.invalidRequest(Objects.requireNonNull(MESSAGES.get(action)));
         }
     }

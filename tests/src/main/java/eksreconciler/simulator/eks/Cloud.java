@@ -33,7 +33,7 @@ public final class Cloud {
     final Random random;
     final Settings settings = new Settings();
     final Faults faults = new Faults();
-    final Shelf<Cluster> clusters = new Shelf<>(this);
+    final LaggingStore<Cluster> clusters = new LaggingStore<>(this);
     final Map<String, ClusterState> states = new TreeMap<>();
     final Map<String, CreateClusterRequest> blueprints = new HashMap<>();
     String caller = Arns.DEFAULT_CALLER;
@@ -49,7 +49,7 @@ public final class Cloud {
     private long tasksMade;
     private Instant now;
     private boolean advancing;
-    private boolean backstage;
+    private boolean asSetup;
 
     public Cloud(InstantSource clock, long seed, Account account) {
         this.clock = clock;
@@ -72,16 +72,16 @@ public final class Cloud {
     }
 
     /** Runs an action whose operations end at once and whose effects every reader sees. */
-    synchronized <T> T backstage(Supplier<T> action) {
+    synchronized <T> T asSetup(Supplier<T> action) {
         advanceTo(clock.instant());
-        boolean before = backstage;
-        backstage = true;
+        boolean before = asSetup;
+        asSetup = true;
         try {
             T result = action.get();
             advanceTo(now);
             return result;
         } finally {
-            backstage = before;
+            asSetup = before;
         }
     }
 
@@ -136,8 +136,8 @@ public final class Cloud {
         return now.truncatedTo(ChronoUnit.MILLIS);
     }
 
-    boolean isBackstage() {
-        return backstage;
+    boolean isSetup() {
+        return asSetup;
     }
 
     boolean has(Quirk quirk) {
@@ -146,7 +146,7 @@ public final class Cloud {
 
     /** The action is dropped if its cluster is gone by then. */
     void after(Duration delay, ClusterState cluster, Runnable action) {
-        agenda.add(new Task(backstage ? now : now.plus(delay), tasksMade++, cluster.name, () -> {
+        agenda.add(new Task(asSetup ? now : now.plus(delay), tasksMade++, cluster.name, () -> {
             if (cluster.equals(states.get(cluster.name))) {
                 action.run();
             }
@@ -166,7 +166,7 @@ public final class Cloud {
     /** The moment whose state the next read shows. */
     Instant readTime() {
         long lag = settings.readLag.toMillis();
-        return backstage || lag == 0 || random.nextBoolean() ? now : now.minusMillis(random.nextLong(lag + 1));
+        return asSetup || lag == 0 || random.nextBoolean() ? now : now.minusMillis(random.nextLong(lag + 1));
     }
 
     String newId() {

@@ -34,14 +34,14 @@ final class ClusterState {
     final String name;
     final String creator;
     final Target target;
-    final Shelf<Nodegroup> nodegroups;
-    final Shelf<Addon> addons;
-    final Shelf<AccessEntry> entries;
-    final Shelf<List<AssociatedAccessPolicy>> policies;
-    final Shelf<PodIdentityAssociation> associations;
-    final Shelf<Insight> insights;
-    final Shelf<DescribeInsightsRefreshResponse> insightsRefresh;
-    final Map<Target, Shelf<Update>> updates = new HashMap<>();
+    final LaggingStore<Nodegroup> nodegroups;
+    final LaggingStore<Addon> addons;
+    final LaggingStore<AccessEntry> entries;
+    final LaggingStore<List<AssociatedAccessPolicy>> policies;
+    final LaggingStore<PodIdentityAssociation> associations;
+    final LaggingStore<Insight> insights;
+    final LaggingStore<DescribeInsightsRefreshResponse> insightsRefresh;
+    final Map<Target, LaggingStore<Update>> updates = new HashMap<>();
     final Map<String, Update> updatesById = new HashMap<>();
     final Map<Target, Update> running = new LinkedHashMap<>();
     final Map<String, Answer> answersByToken = new HashMap<>();
@@ -55,7 +55,7 @@ final class ClusterState {
     /** The ARNs of groups whose instance type comes from their launch template. */
     final Set<String> groupsTypedByTemplate = new HashSet<>();
 
-    /** Health codes of add-ons that are degraded by order. */
+    /** Health codes of add-ons that a test has degraded. */
     final Map<String, String> addonAilments = new HashMap<>();
     /** What was ordered for each insight, by its id. */
     final Map<String, Insights.Check> insightChecks = new TreeMap<>();
@@ -72,13 +72,13 @@ final class ClusterState {
         this.name = name;
         this.creator = creator;
         this.target = Target.ofCluster(name);
-        this.nodegroups = new Shelf<>(cloud);
-        this.addons = new Shelf<>(cloud);
-        this.entries = new Shelf<>(cloud);
-        this.policies = new Shelf<>(cloud);
-        this.associations = new Shelf<>(cloud);
-        this.insights = new Shelf<>(cloud);
-        this.insightsRefresh = new Shelf<>(cloud);
+        this.nodegroups = new LaggingStore<>(cloud);
+        this.addons = new LaggingStore<>(cloud);
+        this.entries = new LaggingStore<>(cloud);
+        this.policies = new LaggingStore<>(cloud);
+        this.associations = new LaggingStore<>(cloud);
+        this.insights = new LaggingStore<>(cloud);
+        this.insightsRefresh = new LaggingStore<>(cloud);
         this.lastDailyRefresh = cloud.timestamp();
     }
 
@@ -117,8 +117,8 @@ final class ClusterState {
         return Refusals.notFound("No addon: " + addon + " found in cluster: " + name);
     }
 
-    Shelf<Update> updatesOf(Target owner) {
-        return updates.computeIfAbsent(owner, absent -> new Shelf<>(cloud));
+    LaggingStore<Update> updatesOf(Target owner) {
+        return updates.computeIfAbsent(owner, absent -> new LaggingStore<>(cloud));
     }
 
     void requireActive() {

@@ -145,7 +145,7 @@ public final class Events {
     }
 
     private boolean isHeard() {
-        return !listeners.isEmpty() && !cloud.isBackstage();
+        return !listeners.isEmpty() && !cloud.isSetup();
     }
 
     private void emit(String detailType, List<String> resources, ObjectNode detail) {

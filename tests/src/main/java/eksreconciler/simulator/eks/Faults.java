@@ -10,19 +10,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The faults on order. */
+/** The faults that a test has injected. */
 final class Faults {
-    final Orders<String> budgets = new Orders<>();
-    final Orders<String> rollFailures = new Orders<>();
-    final Orders<String> createFailures = new Orders<>();
-    final Orders<String> deletionBlockers = new Orders<>();
-    final Orders<String> addonConflicts = new Orders<>();
-    final Orders<String> addonFailures = new Orders<>();
-    final Orders<String> addonDeleteFailures = new Orders<>();
-    final Orders<String> upgradeFailures = new Orders<>();
-    final Orders<String> insightsRefreshFailures = new Orders<>();
-    final Orders<Disturbance> disturbances = new Orders<>();
-    final Orders<Duration> heldReplies = new Orders<>();
+    final InjectedFaults<String> budgets = new InjectedFaults<>();
+    final InjectedFaults<String> rollFailures = new InjectedFaults<>();
+    final InjectedFaults<String> createFailures = new InjectedFaults<>();
+    final InjectedFaults<String> deletionBlockers = new InjectedFaults<>();
+    final InjectedFaults<String> addonConflicts = new InjectedFaults<>();
+    final InjectedFaults<String> addonFailures = new InjectedFaults<>();
+    final InjectedFaults<String> addonDeleteFailures = new InjectedFaults<>();
+    final InjectedFaults<String> upgradeFailures = new InjectedFaults<>();
+    final InjectedFaults<String> insightsRefreshFailures = new InjectedFaults<>();
+    final InjectedFaults<Disturbance> disturbances = new InjectedFaults<>();
+    final InjectedFaults<Duration> heldReplies = new InjectedFaults<>();
     final Map<Disturbance, Double> disturbanceRates = new EnumMap<>(Disturbance.class);
     final Set<String> brokenImages = new HashSet<>();
     final Set<String> withheldRights = new HashSet<>();
@@ -42,7 +42,7 @@ final class Faults {
                         insightsRefreshFailures,
                         disturbances,
                         heldReplies)
-                .forEach(Orders::clear);
+                .forEach(InjectedFaults::clear);
         disturbanceRates.clear();
         brokenImages.clear();
         withheldRights.clear();

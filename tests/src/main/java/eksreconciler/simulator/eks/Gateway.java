@@ -76,12 +76,12 @@ public final class Gateway {
         };
     }
 
-    public Door backstage() {
+    public Door asSetup() {
         return new Door() {
             @Override
             public <Q extends SdkRequest, R extends SdkResponse> R call(
                     String operation, Q request, Function<Q, R> handler) {
-                return cloud.backstage(() -> {
+                return cloud.asSetup(() -> {
                     cloud.caller = Arns.DEFAULT_CALLER;
                     return handler.apply(request);
                 });

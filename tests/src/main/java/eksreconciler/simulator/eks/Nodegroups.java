@@ -32,7 +32,7 @@ record Nodegroups(Cloud cloud) {
             throw Refusals.inUse("NodeGroup already exists with name " + name + " and cluster name " + cluster.name);
         }
         cloud.settings.requireRoom(Quota.NODEGROUPS_PER_CLUSTER, cluster.nodegroups.size(), "node groups");
-        Nodegroup group = new NodegroupDrafts(cloud).draft(cluster, request);
+        Nodegroup group = new NodegroupCreates(cloud).draft(cluster, request);
         Optional<Issue> failure = createFailure(cluster, group);
         cluster.nodegroups.put(name, group);
         new AutomaticEntries(cloud).addFor(cluster, group);

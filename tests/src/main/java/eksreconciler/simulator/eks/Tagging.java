@@ -29,7 +29,7 @@ record Tagging(Cloud cloud) {
         tags.putAll(request.tags());
         Optional<String> problem = request.tags().isEmpty()
                 ? Optional.of("At least one tag must be specified")
-                : problem(request.tags(), tags.keySet(), cloud.isBackstage());
+                : problem(request.tags(), tags.keySet(), cloud.isSetup());
         if (problem.isPresent()) {
             throw Refusals.badRequest(problem.get());
         }
@@ -139,8 +139,8 @@ record Tagging(Cloud cloud) {
         };
     }
 
-    private static <T> Optional<T> withArn(Shelf<T> shelf, Function<T, String> arnOf, String arn) {
-        return shelf.all().stream()
+    private static <T> Optional<T> withArn(LaggingStore<T> store, Function<T, String> arnOf, String arn) {
+        return store.all().stream()
                 .filter(each -> arnOf.apply(each).equals(arn))
                 .findFirst();
     }

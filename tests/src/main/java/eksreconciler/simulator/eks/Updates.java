@@ -74,18 +74,18 @@ record Updates(Cloud cloud) {
     <T> void showProgress(
             ClusterState cluster,
             Target target,
-            Shelf<T> shelf,
+            LaggingStore<T> store,
             Duration duration,
             UnaryOperator<T> asUpdating,
             UnaryOperator<T> asBefore,
             UnaryOperator<T> meanwhile) {
         boolean late = cloud.has(Quirk.UPDATING_APPEARS_LATE);
-        shelf.mask(target.name(), late ? asBefore : meanwhile);
-        shelf.change(target.name(), asUpdating);
+        store.mask(target.name(), late ? asBefore : meanwhile);
+        store.change(target.name(), asUpdating);
         if (late) {
             whileRunning(cluster, target, Collections.min(List.of(duration.dividedBy(4), LATEST_STATUS_CHANGE)), () -> {
-                shelf.mask(target.name(), meanwhile);
-                shelf.change(target.name(), UnaryOperator.identity());
+                store.mask(target.name(), meanwhile);
+                store.change(target.name(), UnaryOperator.identity());
             });
         }
     }
@@ -135,7 +135,7 @@ record Updates(Cloud cloud) {
     }
 
     DescribeUpdateResponse describe(DescribeUpdateRequest request) {
-        Update update = shelf(request.name(), request.nodegroupName(), request.addonName())
+        Update update = store(request.name(), request.nodegroupName(), request.addonName())
                 .read(request.updateId())
                 .orElseThrow(() -> Refusals.notFound("No update found for ID: " + request.updateId()));
         return DescribeUpdateResponse.builder().update(update).build();
@@ -143,7 +143,7 @@ record Updates(Cloud cloud) {
 
     /** The order is that of the random ids, as EKS promises none. */
     ListUpdatesResponse list(ListUpdatesRequest request) {
-        Page<Update> page = shelf(request.name(), request.nodegroupName(), request.addonName())
+        Page<Update> page = store(request.name(), request.nodegroupName(), request.addonName())
                 .list(request.nextToken(), request.maxResults(), update -> true);
         return ListUpdatesResponse.builder()
                 .updateIds(page.map(Update::id))
@@ -151,7 +151,7 @@ record Updates(Cloud cloud) {
                 .build();
     }
 
-    private Shelf<Update> shelf(String name, @Nullable String nodegroup, @Nullable String addon) {
+    private LaggingStore<Update> store(String name, @Nullable String nodegroup, @Nullable String addon) {
         ClusterState cluster = cloud.cluster(name);
         Refusals.require(
                 nodegroup == null || addon == null, "Only one of nodegroupName and addonName can be specified");

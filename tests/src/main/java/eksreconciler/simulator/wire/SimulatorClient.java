@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Controls a simulator in another process. An order that it refuses throws IllegalArgumentException. */
+/** Controls a simulator in another process. A command that it refuses throws IllegalArgumentException. */
 public final class SimulatorClient {
     private final URI endpoint;
     private final HttpClient http =

@@ -49,16 +49,16 @@ class LedgerTest {
     }
 
     @Test
-    void twinsThatWriteDifferentItemsStillExcludeEachOther() {
+    void duplicatesThatWriteDifferentItemsStillExcludeEachOther() {
         store(Slot.PAUSE, PAUSE);
-        List<Ledger> twins = List.of(open().load(), open().load());
-        twins.forEach(twin -> twin.serialiseOn(Slot.PAUSE));
-        twins.get(0).put(record(0));
-        twins.get(1).put(record(1));
+        List<Ledger> duplicates = List.of(open().load(), open().load());
+        duplicates.forEach(duplicate -> duplicate.serialiseOn(Slot.PAUSE));
+        duplicates.get(0).put(record(0));
+        duplicates.get(1).put(record(1));
 
-        twins.get(0).commit();
+        duplicates.get(0).commit();
 
-        assertThatThrownBy(twins.get(1)::commit).isInstanceOf(Ledger.Conflict.class);
+        assertThatThrownBy(duplicates.get(1)::commit).isInstanceOf(Ledger.Conflict.class);
     }
 
     @Test

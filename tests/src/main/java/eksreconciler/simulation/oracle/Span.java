@@ -1,6 +1,0 @@
-package eksreconciler.simulation.oracle;
-
-import java.time.Instant;
-
-/** The time in which a task made its reads. */
-record Span(Instant from, Instant to) {}
