@@ -27,6 +27,9 @@ public final class PlanTask {
             return ledger.get(Slot.LEASE)
                     .filter(lease -> lease.heldBy(execution))
                     .map(lease -> {
+                        // A duplicate invocation holds the same lease. Whichever of the two writes first changes this
+                        // item, and so stops the other.
+                        ledger.serialiseOn(Slot.CLUSTER);
                         Throttles.record(ledger, throttled);
                         return new Turn(ports, sights, ledger, lease, flow).take();
                     })

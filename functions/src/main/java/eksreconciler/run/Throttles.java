@@ -26,8 +26,7 @@ final class Throttles {
     private Throttles() {}
 
     static void record(Ledger ledger, List<Flow.Send> throttled) {
-        // As in every commit of a Plan, so that only one of two duplicate invocations writes.
-        ledger.serialiseOn(Slot.CLUSTER);
+
         for (Flow.Send send : throttled) {
             ledger.get(Slot.of(send.resource())).ifPresent(record -> record(ledger, record, send.token()));
             ledger.commitIfFull();

@@ -67,9 +67,7 @@ final class Turn {
         if (flow.events() > ports.settings().handOverEvents()) {
             return Flow.to(Flow.Next.HAND_OVER, ledger.cluster(), "The history is getting long", events);
         }
-        // A twin of this task holds the same lease. Whichever of the two writes first changes this item, and stops the
-        // other.
-        ledger.serialiseOn(Slot.CLUSTER);
+
         Optional<Sight> sight = sights.take(ledger);
         sight.ifPresent(last -> ledger.reuse(last.ledger()));
         Optional<Mark> mark = ledger.get(Slot.MARK);

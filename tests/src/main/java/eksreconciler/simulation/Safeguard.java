@@ -90,7 +90,7 @@ record Safeguard(String name, String file, String code, String without) {
                     "run/Turn",
                     "ledger.get(Slot.LOOKING).ifPresent(",
                     "Ledger late = ports.open(ledger.cluster()); late.remove(Slot.MARK); late.commit(); ledger.get(Slot.LOOKING).ifPresent("),
-            new Safeguard("Of twin plans, only one writes", "run/Turn", "ledger.serialiseOn(Slot.CLUSTER);", ""),
+            new Safeguard("Of twin plans, only one writes", "run/PlanTask", "ledger.serialiseOn(Slot.CLUSTER);", ""),
             new Safeguard(
                     "A successor has a fixed name", "run/HandOverTask", "Digest.of(execution)", "ports.tokens().get()"),
             new Safeguard(
@@ -126,7 +126,8 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "A request covers one change from one state",
                     "plan/RequestReview",
-                    "return RequestedChange.after(requests, seen).stream()", "return requests.stream().map(request -> request.withValues(seen, request.to()))"),
+                    "return RequestedChange.after(requests, seen).stream()",
+                    "return requests.stream().map(request -> request.withValues(seen, request.to()))"),
             new Safeguard(
                     "A request ends when its target is seen",
                     "plan/RequestReview",
@@ -145,7 +146,8 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "A shrink that has grown asks again",
                     "kind/nodegroup/Configuration",
-                    "> shown + (shown + 3) / 4", "== Integer.MAX_VALUE"));
+                    "> shown + (shown + 3) / 4",
+                    "== Integer.MAX_VALUE"));
 
     /** The file's text without the safeguard. */
     String removed() {

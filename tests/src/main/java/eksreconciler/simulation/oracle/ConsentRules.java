@@ -185,6 +185,9 @@ final class ConsentRules implements Witness.Rules {
                         + taint.path("effect").asText()));
         if (request.has("accessScope")) {
             ours.add("policies." + Arns.lastSegment(request.path("policyArn").asText()));
+        } else if (request.has("policyArn")) {
+            // Once we have taken a policy away, whoever associates it again owns it.
+            ours.remove("policies." + Arns.lastSegment(request.path("policyArn").asText()));
         }
     }
 

@@ -4,6 +4,7 @@ import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
 import eksreconciler.spec.ResourceKind;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 
 /** What the reconciler must know: the writes that it made, and what was there whenever it read the whole cluster. */
 final class Knowledge implements Witness.Rules {
+    private static final Duration LONGEST_LAG = Duration.ofSeconds(30);
+
     private final Timeline timeline;
     private final OperationRules operations;
     private final Set<Integer> reading = new HashSet<>();
@@ -63,6 +66,13 @@ final class Knowledge implements Witness.Rules {
                 .filter(write -> write.resource().equals(resource) && !operations.closedBefore(write.token(), horizon));
     }
 
+    /** The same, and those that had ended so shortly before that the preview's read may have been from before them. */
+    Stream<Write> writesUnconfirmedAt(Requests.Accepted request, String resource) {
+        Instant horizon = request.previewed().from().minus(LONGEST_LAG);
+        return writes.stream()
+                .filter(write -> write.resource().equals(resource) && !operations.closedBefore(write.token(), horizon));
+    }
+
     /** Whether, after {@code since} and before it planned {@code next}, it must have seen such a value in a field. */
     boolean saw(Write next, String field, Predicate<String> value, Instant since) {
         return looks.stream()
@@ -82,7 +92,7 @@ final class Knowledge implements Witness.Rules {
         return writes.stream()
                 .anyMatch(write -> write.resource().equals(resource)
                         && write.landedAt().isBefore(look.to())
-                        && !operations.closedBefore(write.token(), look.from().minusSeconds(30)));
+                        && !operations.closedBefore(write.token(), look.from().minus(LONGEST_LAG)));
     }
 
     /** While a resource is being made or updated, a read may show the old value or the new. */

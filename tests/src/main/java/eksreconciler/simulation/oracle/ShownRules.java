@@ -153,7 +153,7 @@ final class ShownRules {
                         && (anyArn || shown.map(Thing::arn).equals(arn)))
                 .map(shown -> request.previewed().to());
         Stream<Instant> setByUsAt = knowledge
-                .writesSince(request, write.resource())
+                .writesUnconfirmedAt(request, write.resource())
                 .filter(ours -> ours.sets(field).equals(Optional.of(from))
                         && (anyArn || arn.equals(Optional.of(ours.subject().arn()))))
                 .map(Write::landedAt);
