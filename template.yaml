@@ -399,7 +399,7 @@ Resources:
   Sweep:
     Type: AWS::Events::Rule
     Properties:
-      Description: Looks at every managed cluster.
+      Description: Checks every managed cluster for drift.
       ScheduleExpression: !If [EveryMinute, rate(1 minute), !Sub 'rate(${SweepMinutes} minutes)']
       Targets:
         - Id: queue

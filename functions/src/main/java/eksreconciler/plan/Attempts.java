@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The failures, retries and drift repairs of one resource.
  *
- * 
+ *
  * @param setbacks by {@link Action#lineage}
- * 
+ *
  * @param partial an update failed midway, so the resource may not be what EKS describes until one succeeds
- * 
+ *
  * @param repairs when each field was last put back after drift
- * 
+ *
  * @param failedCreate the ARN of a resource that we created, and whose creation failed
- * 
+ *
  * @param updatesRead the updates of a node group that {@code partial} takes into account, by the start of their ids
- * 
+ *
  * @param newestRelease the newest AMI release that anyone has rolled the group to
  */
 public record Attempts(
@@ -154,7 +154,8 @@ public record Attempts(
                         anew ? null : failedCreate,
                         anew ? List.of() : updatesRead,
                         anew ? null : newestRelease)
-                .withFailuresOf(lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
+                .withFailuresOf(
+                        lineage -> action == Action.CLEAN_UP || (lineage != action.lineage() && lineage != over));
     }
 
     Attempts withFailuresOf(Predicate<Action> lineages) {

@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A cluster's pending requests, and the approvals that were given for them.
  *
- * 
+ *
  * @param round the id of the latest manual run. Each manual run may retry once what failed before it
- * 
+ *
  * @param asks requests as format 1 stored them; see {@link Format1Requests}
- * 
+ *
  * @param granted approvals that were given and are not yet used
- * 
+ *
  * @param spent approvals that were used or whose change is over, and fingerprints in a spec that matched no step. They outlive the generation, so one left in a spec never works again
- * 
+ *
  * @param requests those still pending, each field's in the order of their steps; null in format 1
  */
 public record Consent(

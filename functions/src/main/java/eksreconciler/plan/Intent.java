@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The call that a step will make, in the form that is stored before it is sent.
  *
- * 
+ *
  * @param arn the resource that it is meant for; null for a create
- * 
+ *
  * @param approval the digest of the approval that it uses up
- * 
+ *
  * @param asks hashes of the requested changes that it makes; empty for a repair of drift
  */
 public record Intent(

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 /**
  * An approval that a step requires.
  *
- * 
+ *
  * @param subject what it is bound to: the resource's ARN, and whatever else identifies the change
- * 
+ *
  * @param why what the person is asked to accept
  */
 public record Need(Approval.Verb verb, ResourceId resource, String subject, String why) {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A call that has been planned and has not ended. It is stored before it is sent, so any later run can rejoin it.
  *
- * 
+ *
  * @param token the call's idempotency token, new for each attempt
- * 
+ *
  * @param known the update ids, ARNs or failed status that existed before it was planned, and so cannot be its effect
- * 
+ *
  * @param sends how often it was handed to the Apply function
- * 
+ *
  * @param slow whether people have been notified that it is slow
  */
 public record Operation(

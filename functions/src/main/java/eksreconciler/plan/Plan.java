@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 /**
  * What the planner has decided to do now.
  *
- * 
+ *
  * @param decisions each unfinished resource's next step, and any drift that is left
- * 
+ *
  * @param moving declared or owned resources, by their names in EKS, that are being changed, by us or by anyone else
- * 
+ *
  * @param upkeep records that should change though no call is made; empty means drop it
  */
 public record Plan(

@@ -116,6 +116,6 @@ public final class Planner {
                 step.id(),
                 "The " + step.action() + " of " + step.target().name()
                         + " would not bring it closer to the spec, so the plan ends there.",
-                "Mend the other errors first. If there are none, leave this resource as it is in the spec and report a bug.");
+                "Fix the other errors first. If there are none, leave this resource as it is in the spec and report a bug.");
     }
 }

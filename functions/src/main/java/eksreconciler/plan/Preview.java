@@ -13,9 +13,9 @@ import java.util.List;
 /**
  * Every step from what EKS has to what the spec says.
  *
- * 
+ *
  * @param steps in an order in which they can be taken
- * 
+ *
  * @param consent the requests and approvals that are stored if a person applies it
  */
 public record Preview(List<Step> steps, List<Finding> findings, Consent consent) {

@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored record of one resource: what we must know about it and EKS cannot tell us.
  *
- * 
+ *
  * @param id its name in EKS
- * 
+ *
  * @param declaredAs its name in the spec, which a node group shares with its successor
- * 
+ *
  * @param arn the resource that we own under this name
- * 
+ *
  * @param keys the {@link Field#shared} fields that we set, and so may remove
- * 
+ *
  * @param memo settings that are still needed after the spec has dropped it, or someone has deleted it
  */
 public record ResourceRecord(

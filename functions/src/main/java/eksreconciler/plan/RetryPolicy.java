@@ -64,7 +64,7 @@ final class RetryPolicy {
                     Plan.RETRIES_SPENT,
                     step.id(),
                     "It was tried again " + Text.count(setback.slowRetries(), "time")
-                            + ", an hour apart. No more tries are made.",
+                            + ", an hour apart. It is not retried again.",
                     "Remove the cause, then run: eksr reconcile " + world.cluster()));
         }
         return Optional.of(new Verdict.Blocked(findings));

@@ -14,10 +14,10 @@ public final class RoleCheck {
     private RoleCheck() {}
 
     /**
- * @param service the principal that must be able to assume it, if one is known
- * 
- * @param mayBeNew whether the call is still sent if IAM does not show the role yet
- */
+     * @param service the principal that must be able to assume it, if one is known
+     *
+     * @param mayBeNew whether the call is still sent if IAM does not show the role yet
+     */
     public static void passed(
             World world,
             ResourceId id,

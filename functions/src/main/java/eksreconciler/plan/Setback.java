@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The last failure of one action on a resource, and the state of its retries.
  *
- * 
+ *
  * @param round the {@link Consent#round} that it counts against
- * 
+ *
  * @param attempts quick retries in a row
- * 
+ *
  * @param retryAt when the next quick retry is due; null if there is none
- * 
+ *
  * @param slowRetries how often automatic runs have retried it since the last manual run
- * 
+ *
  * @param slowlyRetried whether automatic runs may retry it at all
  */
 public record Setback(

@@ -9,9 +9,9 @@ import java.util.Optional;
 /**
  * The mode that the planner works in: previewing a person's request, or carrying on a run.
  *
- * 
+ *
  * @param request present while a person's request is previewed. Applying it requests every step that the preview shows
- * 
+ *
  * @param halt why nothing may start
  */
 public record Stance(Run run, Optional<Request> request, Optional<Finding> halt) {

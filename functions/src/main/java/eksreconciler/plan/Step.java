@@ -12,19 +12,19 @@ import software.amazon.awssdk.services.eks.model.EksRequest;
 /**
  * One EKS call that brings a resource closer to the spec.
  *
- * 
+ *
  * @param id the resource as the spec names it
- * 
+ *
  * @param target the resource as EKS names it
- * 
+ *
  * @param implied fields that EKS will set by itself, which a preview assumes and nothing confirms
- * 
+ *
  * @param risk of the step as a whole; each change has its own
- * 
+ *
  * @param notYet why it must wait, if its kind knows of a reason
- * 
+ *
  * @param preflight checks that run only when the step is about to start, as they may read AWS
- * 
+ *
  * @param dependsOn the resources that make it safe. Its request stores them, so that they can be checked again later
  */
 public record Step(

@@ -36,13 +36,13 @@ final class StepOrder {
     private static final Set<Action> BEFORE_UPGRADE = EnumSet.complementOf(EnumSet.of(Action.TAG, Action.CONFIGURE));
 
     /**
- * All that is left to do on one resource.
- *
- * 
- * @param moving whether it is being changed now, by us or by anyone else
- * 
- * @param running our action that is under way
- */
+     * All that is left to do on one resource.
+     *
+     *
+     * @param moving whether it is being changed now, by us or by anyone else
+     *
+     * @param running our action that is under way
+     */
     record Work(ResourceId id, Set<Action> actions, boolean moving, Optional<Action> running) {
         boolean has(Set<Action> some) {
             return !Collections.disjoint(actions, some);

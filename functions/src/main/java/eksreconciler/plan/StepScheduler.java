@@ -63,8 +63,8 @@ final class StepScheduler {
                 .steps()
                 .forEach((id, steps) ->
                         wanted.put(id, steps.stream().filter(this::isWork).toList()));
-        wanted.forEach(
-                (id, steps) -> recordUnfinishedWork(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
+        wanted.forEach((id, steps) ->
+                recordUnfinishedWork(id, steps, running.containsKey(id), running.getOrDefault(id, Optional.empty())));
         wanted.entrySet()
                 .removeIf(each ->
                         running.containsKey(each.getKey()) || each.getValue().isEmpty());
@@ -236,7 +236,7 @@ final class StepScheduler {
         Step step = decision.step();
         String message = "The " + step.action() + " cannot start: it "
                 + decision.verdict().why().orElseThrow() + ".";
-        String fix = "Mend that resource, then run: eksr reconcile " + world.cluster();
+        String fix = "Fix that resource, then run: eksr reconcile " + world.cluster();
         return previewing
                 ? Finding.warning("BLOCKED", step.id(), message, fix)
                 : Finding.error("BLOCKED", step.id(), message, fix);

@@ -18,9 +18,9 @@ import java.util.TreeMap;
 /**
  * The planner's whole input: the spec, a read of EKS, the stored records and the time.
  *
- * 
+ *
  * @param records by the resource's name in EKS
- * 
+ *
  * @param assumed the steps that a preview assumes to be done
  */
 public record World(

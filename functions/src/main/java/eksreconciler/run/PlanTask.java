@@ -13,10 +13,14 @@ import eksreconciler.run.state.Lease;
 import eksreconciler.run.state.Ledger;
 import eksreconciler.run.state.Slot;
 import eksreconciler.spec.Internal;
+import eksreconciler.spec.ResourceId;
 import eksreconciler.spec.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The Plan state: runs one iteration of the {@link ReconcileLoop}, and tells the workflow where to go next. */
 public final class PlanTask {
@@ -76,15 +80,13 @@ public final class PlanTask {
     private static Flow sendOrWait(Ledger ledger, Next.Continue next, int events) {
         List<Flow.Send> sends = new ArrayList<>();
         List<String> open = new ArrayList<>();
-        for (ResourceRecord record : ledger.records().values()) {
-            Operation operation = record.operation();
-            if (operation != null) {
-                Action action = operation.intent().action();
-                open.add(action + " " + record.id());
-                if (next.toSend().contains(record)) {
-                    sends.add(new Flow.Send(
-                            ledger.cluster(), record.id().kind(), record.id(), action, operation.token()));
-                }
+        Set<ResourceId> toSend = next.toSend().stream().map(ResourceRecord::id).collect(Collectors.toSet());
+        for (ResourceRecord record : ledger.withOperation()) {
+            Operation operation = Objects.requireNonNull(record.operation());
+            Action action = operation.intent().action();
+            open.add(action + " " + record.id());
+            if (toSend.contains(record.id())) {
+                sends.add(new Flow.Send(ledger.cluster(), record.id().kind(), record.id(), action, operation.token()));
             }
         }
         return new Flow(

@@ -23,11 +23,11 @@ import java.util.function.Supplier;
 /**
  * Every client and service that the engine uses.
  *
- * 
+ *
  * @param catalogs gives a new, empty cache of lookups each time
- * 
+ *
  * @param tokens gives a new random text of 33 to 126 characters each time
- * 
+ *
  * @param readers runs reads in parallel, and bounds how many
  */
 public record Ports(

@@ -1,7 +1,7 @@
 package eksreconciler.plan;
 
-import static eksreconciler.plan.Situation.NOW;
 import static eksreconciler.plan.ScriptedSituation.step;
+import static eksreconciler.plan.Situation.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

@@ -1,9 +1,9 @@
 package eksreconciler.plan;
 
-import static eksreconciler.plan.Situation.NOW;
-import static eksreconciler.plan.Situation.codes;
 import static eksreconciler.plan.ScriptedSituation.GROUP;
 import static eksreconciler.plan.ScriptedSituation.step;
+import static eksreconciler.plan.Situation.NOW;
+import static eksreconciler.plan.Situation.codes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.plan.live.Catalog;

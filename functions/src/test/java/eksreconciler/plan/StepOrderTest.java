@@ -1,8 +1,8 @@
 package eksreconciler.plan;
 
-import static eksreconciler.plan.Situation.verdicts;
 import static eksreconciler.plan.ScriptedSituation.shown;
 import static eksreconciler.plan.ScriptedSituation.step;
+import static eksreconciler.plan.Situation.verdicts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import eksreconciler.spec.ResourceId;

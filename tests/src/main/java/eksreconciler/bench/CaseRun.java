@@ -71,7 +71,8 @@ final class CaseRun {
                 repeated,
                 manualSteps.isEmpty() ? "none" : String.join("; ", manualSteps),
                 withGoal
-                        ? ResultTable.goal("none lost, repeated or manual", right && repeated == 0 && manualSteps.isEmpty())
+                        ? ResultTable.goal(
+                                "none lost, repeated or manual", right && repeated == 0 && manualSteps.isEmpty())
                         : "");
     }
 

@@ -27,14 +27,16 @@ final class FoundingCases {
     private static final int AT_ONCE = 4;
     private static final Group WORKERS = Group.named("workers");
 
-    private record Case(String title, Function<CaseRun, Ending> story, AuthenticationMode mode, boolean replacesGroups) {
+    private record Case(
+            String title, Function<CaseRun, Ending> story, AuthenticationMode mode, boolean replacesGroups) {
         Case(String title, Function<CaseRun, Ending> story) {
             this(title, story, AuthenticationMode.API_AND_CONFIG_MAP, false);
         }
 
         /** Each of the peer's commands costs many seconds, and its settings change only how it replaces a group. */
         Stream<ToolConfiguration> contenders() {
-            return Stream.of(ToolConfiguration.values()).filter(each -> replacesGroups || each != ToolConfiguration.TOFU_DEFAULTS);
+            return Stream.of(ToolConfiguration.values())
+                    .filter(each -> replacesGroups || each != ToolConfiguration.TOFU_DEFAULTS);
         }
     }
 
@@ -78,7 +80,8 @@ final class FoundingCases {
     }
 
     private static Object[] row(BenchStack bed, Case played, ToolConfiguration contender) {
-        CaseRun trial = new CaseRun(contender.at(BenchCluster.create(bed, "case", played.mode(), played.replacesGroups())));
+        CaseRun trial =
+                new CaseRun(contender.at(BenchCluster.create(bed, "case", played.mode(), played.replacesGroups())));
         boolean ours = contender == ToolConfiguration.EKSR;
         return Stream.concat(
                         Stream.of(ours ? played.title() : "", contender),

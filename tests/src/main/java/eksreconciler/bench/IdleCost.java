@@ -111,7 +111,8 @@ final class IdleCost {
                 .filter(line -> line.endsWith("AWS::CloudWatch::Dashboard"))
                 .count());
 
-        ResultTable figures = new ResultTable("Idle cost for a month", "Item", "Each cluster", "Cost", "The stack", "Cost");
+        ResultTable figures =
+                new ResultTable("Idle cost for a month", "Item", "Each cluster", "Cost", "The stack", "Cost");
         for (Price price : Price.values()) {
             double each = cluster.getOrDefault(price, 0.0);
             double stack = fixed.getOrDefault(price, 0.0);
@@ -123,14 +124,18 @@ final class IdleCost {
                     dollars(stack * price.dollars));
         }
         figures.row(
-                "**Total**, at " + ResultTable.time(look.warm()) + " a look",
+                "**Total**, at " + ResultTable.time(look.warm()) + " a drift check",
                 ResultTable.goal("under $1", total(cluster) < 1),
                 dollars(total(cluster)),
                 "",
                 dollars(total(fixed)));
         cluster.put(Price.LAMBDA_TIME, looks * gbSeconds(look.cold()));
         return figures.row(
-                "Were every look a cold start, at " + ResultTable.time(look.cold()), "", dollars(total(cluster)), "", "");
+                "Were every drift check a cold start, at " + ResultTable.time(look.cold()),
+                "",
+                dollars(total(cluster)),
+                "",
+                "");
     }
 
     /** Counts a day of sweeps in virtual time. */

@@ -202,7 +202,8 @@ final class Latency {
         Simulator duplicate = new Simulator(InstantSource.system(), 1);
         List<Event> events = new ArrayList<>();
         duplicate.seedCluster(site.cluster(), "1.32", AuthenticationMode.API);
-        duplicate.setup()
+        duplicate
+                .setup()
                 .createNodegroup(request -> request.clusterName(site.cluster())
                         .nodegroupName(group)
                         .nodeRole(MemoryAccount.NODE_ROLE)

@@ -89,7 +89,8 @@ final class LongRuns {
                 ResultTable.time(reading.virtual()) + ResultTable.format(" (%.3f)", ratio),
                 ResultTable.goal("1.03", ratio <= 1.03),
                 reading.calls().size(),
-                ResultTable.goal(ResultTable.format("%,d", budget), reading.calls().size() <= budget),
+                ResultTable.goal(
+                        ResultTable.format("%,d", budget), reading.calls().size() <= budget),
                 reading.executions(),
                 reading.historyEvents());
     }

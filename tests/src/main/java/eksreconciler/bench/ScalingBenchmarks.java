@@ -85,7 +85,9 @@ final class ScalingBenchmarks {
         admins.forEach(meter.eks.account()::addRole);
         return meter.converge(
                 Meter.CLUSTER,
-                DesiredCluster.groups(10 * times, group -> group).withAddons(addons).withAdmins(admins));
+                DesiredCluster.groups(10 * times, group -> group)
+                        .withAddons(addons)
+                        .withAdmins(admins));
     }
 
     private record Sweep(Reading reading, long repaired) {}
@@ -154,7 +156,11 @@ final class ScalingBenchmarks {
         long before = value.applyAsLong(small);
         long after = value.applyAsLong(large);
         figures.row(
-                measure, show.apply(before), show.apply(after), ResultTable.format("%.1f", (double) after / before), goal);
+                measure,
+                show.apply(before),
+                show.apply(after),
+                ResultTable.format("%.1f", (double) after / before),
+                goal);
     }
 
     private static String millis(long millis) {

@@ -74,7 +74,8 @@ final class ThirtyGroups {
                     ResultTable.size(rss),
                     contender == ToolConfiguration.EKSR
                             ? ResultTable.goal("under 256 MB", rss < 256 << 20)
-                            : ResultTable.format("%.1f times eksr's time; ", ratio) + ResultTable.goal("5 times", ratio >= 5));
+                            : ResultTable.format("%.1f times eksr's time; ", ratio)
+                                    + ResultTable.goal("5 times", ratio >= 5));
         });
         return figures;
     }

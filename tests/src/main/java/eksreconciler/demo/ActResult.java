@@ -7,8 +7,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** What happened when an act was played. */
-public record ActResult(
-        String cluster, String title, String elsewhere, String here, boolean passed, List<Line> lines) {
+public record ActResult(String cluster, String title, String elsewhere, String here, boolean passed, List<Line> lines) {
     private static final int WIDTH = 110;
 
     public static ActResult of(Act act, LocalCloud cloud) {

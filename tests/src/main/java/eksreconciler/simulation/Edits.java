@@ -50,7 +50,9 @@ final class Edits {
             NavigableMap<String, String> fields = resources.get(resource);
             if (fields == null) {
                 add(resource);
-            } else if (!resource.equals(DesiredState.CLUSTER) && !groups().equals(List.of(resource)) && dice.chance(0.3)) {
+            } else if (!resource.equals(DesiredState.CLUSTER)
+                    && !groups().equals(List.of(resource))
+                    && dice.chance(0.3)) {
                 resources.remove(resource);
             } else {
                 change(resource, fields);

@@ -1,12 +1,12 @@
 package eksreconciler.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import eksreconciler.simulation.oracle.OutsideActivity;
 import eksreconciler.simulation.oracle.ClusterSnapshot;
+import eksreconciler.simulation.oracle.DesiredState;
+import eksreconciler.simulation.oracle.OutsideActivity;
 import eksreconciler.simulation.oracle.ResourceSnapshot;
 import eksreconciler.simulation.oracle.Timeline;
 import eksreconciler.simulation.oracle.Trace;
-import eksreconciler.simulation.oracle.DesiredState;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Simulator;
 import eksreconciler.simulator.Target;
@@ -80,7 +80,9 @@ final class OutsideChanges {
         switch (choice) {
             case 0, 1 -> eks.blockRolls(DesiredState.NAME, group);
             case 2 -> eks.failRolls(DesiredState.NAME, group, "NodeCreationFailure", 1);
-            case 3 -> eks.failNodegroupCreates(DesiredState.NAME, group, dice.pick("NodeCreationFailure", "IamThrottling"), 1);
+            case 3 ->
+                eks.failNodegroupCreates(
+                        DesiredState.NAME, group, dice.pick("NodeCreationFailure", "IamThrottling"), 1);
             case 4 -> eks.failAddon(DesiredState.NAME, "*", dice.pick("AdmissionRequestDenied", "InternalFailure"), 1);
             case 5 -> eks.blockDeletion(DesiredState.NAME, group, "sg-0123");
             default -> eks.failUpgrades(DesiredState.NAME, "InsufficientFreeAddresses", 1);
@@ -128,7 +130,8 @@ final class OutsideChanges {
                 console.deleteNodegroup(
                         request -> request.clusterName(DesiredState.NAME).nodegroupName(thing.name()));
             case "addon" ->
-                console.deleteAddon(request -> request.clusterName(DesiredState.NAME).addonName(thing.name()));
+                console.deleteAddon(
+                        request -> request.clusterName(DesiredState.NAME).addonName(thing.name()));
             case "access" ->
                 console.deleteAccessEntry(
                         request -> request.clusterName(DesiredState.NAME).principalArn(thing.name()));
@@ -150,7 +153,8 @@ final class OutsideChanges {
                         .labels(Map.of(OutsideActivity.THEIR_KEY, "z"))
                         .launchTemplate(template -> template.name(Edits.TEMPLATE)));
             case "addon" ->
-                console.createAddon(request -> request.clusterName(DesiredState.NAME).addonName(name));
+                console.createAddon(
+                        request -> request.clusterName(DesiredState.NAME).addonName(name));
             case "access" ->
                 console.createAccessEntry(
                         request -> request.clusterName(DesiredState.NAME).principalArn(name));
@@ -167,8 +171,9 @@ final class OutsideChanges {
         switch (thing.kind()) {
             case "nodegroup" -> changeGroup(console, thing.name());
             case "addon" ->
-                console.updateAddon(request ->
-                        request.clusterName(DesiredState.NAME).addonName(thing.name()).configurationValues("{}"));
+                console.updateAddon(request -> request.clusterName(DesiredState.NAME)
+                        .addonName(thing.name())
+                        .configurationValues("{}"));
             case "access" ->
                 console.updateAccessEntry(request -> request.clusterName(DesiredState.NAME)
                         .principalArn(thing.name())
@@ -192,13 +197,14 @@ final class OutsideChanges {
                     .nodegroupName(name)
                     .launchTemplate(template -> template.name(Edits.TEMPLATE).version(dice.pick("1", "2", "3"))));
         } else if (dice.chance(0.3)) {
-            console.updateNodegroupConfig(request ->
-                    request.clusterName(DesiredState.NAME).nodegroupName(name).scalingConfig(sizes -> sizes.maxSize(8)));
+            console.updateNodegroupConfig(request -> request.clusterName(DesiredState.NAME)
+                    .nodegroupName(name)
+                    .scalingConfig(sizes -> sizes.maxSize(8)));
         } else {
             console.updateNodegroupConfig(request -> request.clusterName(DesiredState.NAME)
                     .nodegroupName(name)
-                    .labels(labels ->
-                            labels.addOrUpdateLabels(Map.of(dice.pick(OutsideActivity.THEIR_KEY, "tier", "team"), "z"))));
+                    .labels(labels -> labels.addOrUpdateLabels(
+                            Map.of(dice.pick(OutsideActivity.THEIR_KEY, "tier", "team"), "z"))));
         }
     }
 

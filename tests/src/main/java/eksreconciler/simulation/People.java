@@ -2,10 +2,10 @@ package eksreconciler.simulation;
 
 import eksreconciler.runner.Execution;
 import eksreconciler.runner.Stack;
+import eksreconciler.simulation.oracle.DesiredState;
 import eksreconciler.simulation.oracle.Oracle;
 import eksreconciler.simulation.oracle.Requests;
 import eksreconciler.simulation.oracle.Trace;
-import eksreconciler.simulation.oracle.DesiredState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package eksreconciler.simulation;
 
 import eksreconciler.simulation.oracle.ClusterSnapshot;
-import eksreconciler.simulation.oracle.ResourceSnapshot;
 import eksreconciler.simulation.oracle.DesiredState;
+import eksreconciler.simulation.oracle.ResourceSnapshot;
 import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.Simulator;
 import java.util.ArrayList;
@@ -132,8 +132,9 @@ final class Responder {
 
     private static void associate(EksClient console, String principal, String policy, String scope) {
         if (scope.isEmpty()) {
-            console.disassociateAccessPolicy(request ->
-                    request.clusterName(DesiredState.NAME).principalArn(principal).policyArn(policy));
+            console.disassociateAccessPolicy(request -> request.clusterName(DesiredState.NAME)
+                    .principalArn(principal)
+                    .policyArn(policy));
         } else {
             console.associateAccessPolicy(request -> request.clusterName(DesiredState.NAME)
                     .principalArn(principal)

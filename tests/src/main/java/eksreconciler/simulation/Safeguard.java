@@ -21,15 +21,15 @@ record Safeguard(String name, String file, String code, String without) {
             new Safeguard(
                     "Writes are conditional on the revision read",
                     "run/state/Ledger",
-                    "expires), read(slot.key())",
-                    "expires), table.get(cluster, slot.key()).map(Table.Item::revision).orElse(null)"),
+                    "replaces = read(slot.key())",
+                    "replaces = table.get(cluster, slot.key()).map(Table.Item::revision).orElse(null)"),
             new Safeguard(
                     "A send stores its deadline first",
                     "run/ApplyTask",
                     "ledger.put(found.get().with(sending)); ledger.commit();",
                     ""),
             new Safeguard(
-                    "An intent is sent by one task only",
+                    "A stored call is sent by one task only",
                     "run/ApplyTask",
                     "|| !operation.progress().equals(Operation.Progress.UNSENT)",
                     ""),
@@ -39,7 +39,7 @@ record Safeguard(String name, String file, String code, String without) {
                     "refusal == null && deadline != null && now.isBefore(deadline)",
                     "false"),
             new Safeguard(
-                    "A call in doubt is looked for before it is resent",
+                    "A call in doubt is searched for before it is resent",
                     "run/calls/EksPoll",
                     "mayHaveLanded ? findEffect() : Optional.empty()",
                     "Optional.empty()"),
@@ -76,21 +76,26 @@ record Safeguard(String name, String file, String code, String without) {
                     "ports.executions().status(holder)",
                     "eksreconciler.run.port.Executions.Status.RUNNING"),
             new Safeguard(
-                    "A mark keeps the lease from being released",
+                    "The requeue flag keeps the lease from being released",
                     "run/lease/Leases",
                     "ledger.get(Slot.MARK).isPresent() ||",
                     ""),
-            new Safeguard("The release is conditional on no mark", "run/ReportTask", "ledger.fence(Slot.MARK);", ""),
             new Safeguard(
-                    "The mark is cleared before the read, not after",
+                    "The release is conditional on no requeue flag", "run/ReportTask", "ledger.fence(Slot.MARK);", ""),
+            new Safeguard(
+                    "The requeue flag is cleared before the read, not after",
                     "run/PlanTask",
                     "return next instanceof Next.Finish finish",
                     "if (next instanceof Next.Finish) { Ledger late = ports.open(ledger.cluster()); late.remove(Slot.MARK); late.commit(); } return next instanceof Next.Finish finish"),
-            new Safeguard("Of twin plans, only one writes", "run/PlanTask", "ledger.serialiseOn(Slot.CLUSTER);", ""),
             new Safeguard(
-                    "A successor has a fixed name", "run/HandOverTask", "Digest.of(execution)", "ports.tokens().get()"),
+                    "Of duplicate plans, only one writes", "run/PlanTask", "ledger.serialiseOn(Slot.CLUSTER);", ""),
             new Safeguard(
-                    "A successor takes the lease only from its parent",
+                    "A hand-over's execution has a fixed name",
+                    "run/HandOverTask",
+                    "Digest.of(execution)",
+                    "ports.tokens().get()"),
+            new Safeguard(
+                    "A hand-over passes on only its own lease",
                     "run/HandOverTask",
                     "leases.heldBy(execution)",
                     "leases.current()"),

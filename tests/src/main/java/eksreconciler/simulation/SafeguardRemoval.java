@@ -55,7 +55,8 @@ public final class SafeguardRemoval implements LongFunction<Optional<String>> {
                                 .newInstance();
                 return seeds.map(seed -> simulation
                                 .apply(seed)
-                                .filter(any -> new SafeguardRemoval().apply(seed).isEmpty()))
+                                .filter(any ->
+                                        new SafeguardRemoval().apply(seed).isEmpty()))
                         .flatMap(Optional::stream)
                         .findFirst();
             } finally {

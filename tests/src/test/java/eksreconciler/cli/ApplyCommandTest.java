@@ -19,7 +19,8 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
 class ApplyCommandTest {
-    private static final String WORKERS = CliHarness.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
+    private static final String WORKERS =
+            CliHarness.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
 
     private final CliHarness cli = new CliHarness();
 
@@ -290,7 +291,8 @@ class ApplyCommandTest {
     @ParameterizedTest
     @ValueSource(strings = {"plan", "apply --yes"})
     void refusesAnEksctlFileForAnotherRegion(String command) {
-        CliHarness.Output refused = cli.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: eu-west-1}", command);
+        CliHarness.Output refused =
+                cli.runOn("kind: ClusterConfig\nmetadata: {name: prod, region: eu-west-1}", command);
 
         assertThat(refused.exitCode()).isEqualTo(3);
         assertThat(refused.out()).contains("WRONG_REGION", "--region eu-west-1");

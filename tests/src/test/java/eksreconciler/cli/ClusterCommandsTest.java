@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.core.exception.SdkClientException;
 
 class ClusterCommandsTest {
-    private static final String WORKERS = CliHarness.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
+    private static final String WORKERS =
+            CliHarness.HEAD + "nodegroups: [{name: workers, instanceTypes: [m6i.large]}]\n";
 
     private final CliHarness cli = new CliHarness();
 
@@ -41,9 +42,7 @@ class ClusterCommandsTest {
     @Test
     void needsAYesWhereAPersonCouldNotSeeTheQuestion() {
         cli.runOn(WORKERS, "apply --yes");
-        cli.simulator
-                .setup()
-                .deleteNodegroup(group -> group.clusterName("prod").nodegroupName("workers"));
+        cli.simulator.setup().deleteNodegroup(group -> group.clusterName("prod").nodegroupName("workers"));
         cli.stack.scheduler.runFor(Duration.ofMinutes(30));
         int executions = cli.stack.workflow.all().size();
         cli.terminal = true;
@@ -102,7 +101,8 @@ class ClusterCommandsTest {
         cli.runOn(WORKERS + "version: '1.33'", "apply --yes");
 
         assertThat(cli.run("status prod").out())
-                .containsPattern("upgrade cluster/prod +version: 1.32 -> 1.33 +" + CliHarness.ALICE + " +2026-01-05 09:")
+                .containsPattern(
+                        "upgrade cluster/prod +version: 1.32 -> 1.33 +" + CliHarness.ALICE + " +2026-01-05 09:")
                 .containsPattern("roll nodegroup/workers +version: 1.32 -> 1.33 +2 +" + CliHarness.ALICE);
         cli.run("resume prod");
         assertThat(cli.run("status prod").out()).doesNotContain("PENDING REQUEST");

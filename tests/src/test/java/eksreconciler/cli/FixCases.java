@@ -44,7 +44,8 @@ final class FixCases {
      * @param mend does what the fix asks for before its command
      * @param promise a regular expression over what the commands print
      */
-    record Case(String code, String when, Function<CliHarness, Result> stage, Consumer<CliHarness> mend, String promise) {
+    record Case(
+            String code, String when, Function<CliHarness, Result> stage, Consumer<CliHarness> mend, String promise) {
         String fix(CliHarness cli) {
             Result result = stage.apply(cli);
             return result.findings().stream()
@@ -321,9 +322,7 @@ final class FixCases {
     }
 
     private static void remake(CliHarness cli) {
-        cli.simulator
-                .setup()
-                .deleteNodegroup(group -> group.clusterName("prod").nodegroupName("w"));
+        cli.simulator.setup().deleteNodegroup(group -> group.clusterName("prod").nodegroupName("w"));
         cli.stack.scheduler.runFor(Duration.ofMinutes(30));
         cli.seedGroup("w", group -> {});
     }

@@ -23,11 +23,11 @@ import java.util.stream.Stream;
 /**
  * Where a scenario leaves things, without the ids and tokens that differ from run to run.
  *
- * 
+ *
  * @param records the history of the calls that landed, the open operations, what is owned and whether the lease is held
- * 
+ *
  * @param notified each kind of notification once, as a crash may repeat one
- * 
+ *
  * @param failure what stopped the story, if anything did
  */
 record EndState(

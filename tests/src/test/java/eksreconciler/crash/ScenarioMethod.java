@@ -47,7 +47,8 @@ record ScenarioMethod(Class<? extends Scenario> type, Method method, List<Object
                     Stream.of(type.getDeclaredMethods())
                             .sorted(Comparator.comparing(Method::getName))
                             .flatMap(method -> cases(method)
-                                    .map(arguments -> new ScenarioMethod(type.asSubclass(Scenario.class), method, arguments)))
+                                    .map(arguments ->
+                                            new ScenarioMethod(type.asSubclass(Scenario.class), method, arguments)))
                             .forEach(scenarios::add);
                 }
             }

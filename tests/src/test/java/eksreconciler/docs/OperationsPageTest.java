@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The operations page names everything that an operator can be shown. */
+/** The pages on operations and findings name everything that an operator can be shown. */
 class OperationsPageTest {
     /** Capitals with an underscore anywhere, or one capital word as a finding's first argument or a constant. */
     private static final Pattern CODE = Pattern.compile(
@@ -28,7 +28,8 @@ class OperationsPageTest {
     private static final Pattern NOT_A_CODE =
             Pattern.compile("(EKSR|AWS_(?!ERROR)).*|NO_COLOR|TIMED_OUT|[A-Z_]*(ROLLBACK|COMPLETE|IN_PROGRESS)[A-Z_]*");
 
-    private final String page = read(Checkout.root().resolve("docs/operations.md"));
+    private final String page = read(Checkout.root().resolve("docs/operations.md"))
+            + read(Checkout.root().resolve("docs/findings.md"));
     private final String template = read(Checkout.root().resolve("template.yaml"));
 
     @Test

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import eksreconciler.demo.Act;
-import eksreconciler.demo.Line;
 import eksreconciler.demo.ActResult;
+import eksreconciler.demo.Line;
 import eksreconciler.demo.Stage;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;

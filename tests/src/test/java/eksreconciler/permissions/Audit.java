@@ -49,8 +49,8 @@ public final class Audit {
         List<Call> journal = stack.simulator.journal();
         for (Functions.Name name : Functions.Name.values()) {
             Set<Access> asked = new LinkedHashSet<>(RequiredPermissions.ofRuntime(OPEN, function(name)));
-            Adapters adapters =
-                    new Adapters(OPEN.environment(function(name)), request -> asked.addAll(RequiredPermissions.of(request)));
+            Adapters adapters = new Adapters(
+                    OPEN.environment(function(name)), request -> asked.addAll(RequiredPermissions.of(request)));
             sites.values().stream()
                     .filter(site -> site.function() == name)
                     .forEach(site -> adapters.repeat(site.port(), site.method(), site.arguments()));

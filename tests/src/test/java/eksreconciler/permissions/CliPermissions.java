@@ -51,8 +51,8 @@ final class CliPermissions implements Backend {
 
     private final Stack stack = new Stack(1);
     private final Set<Access> asked = new HashSet<>();
-    private final Adapters adapters =
-            new Adapters(TEMPLATE.environment("TriggerFunction"), request -> asked.addAll(RequiredPermissions.of(request)));
+    private final Adapters adapters = new Adapters(
+            TEMPLATE.environment("TriggerFunction"), request -> asked.addAll(RequiredPermissions.of(request)));
     private final Map<String, Set<Access>> byPolicy = new TreeMap<>();
     private Map<String, String> variables = Map.of();
 

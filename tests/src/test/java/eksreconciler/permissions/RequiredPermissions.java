@@ -16,7 +16,9 @@ final class RequiredPermissions {
 
     static List<Access> of(SdkRequest request) {
         if (request instanceof TransactWriteItemsRequest transaction) {
-            return transaction.transactItems().stream().map(RequiredPermissions::of).toList();
+            return transaction.transactItems().stream()
+                    .map(RequiredPermissions::of)
+                    .toList();
         }
         String service = request.getClass().getPackageName().replaceAll(".*\\.services\\.|\\.model", "");
         String operation = request.getClass().getSimpleName().replaceFirst("Request$", "");

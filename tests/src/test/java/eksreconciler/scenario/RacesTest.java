@@ -1,8 +1,6 @@
 package eksreconciler.scenario;
 
-import java.time.Instant;
 import eksreconciler.plan.live.Problem;
-
 import eksreconciler.run.ApplyTask;
 import eksreconciler.run.Settings;
 import eksreconciler.run.port.Table;
@@ -20,6 +18,7 @@ import eksreconciler.simulator.Call;
 import eksreconciler.simulator.Quirk;
 import eksreconciler.spec.Json;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -296,7 +295,10 @@ class RacesTest extends Scenario {
 
         assertThat(stack.await(run).outcome()).isEqualTo(Outcome.FAILED);
         assertThat(landed(CreateNodegroupRequest.class)).hasSize(1);
-assertThat(stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).history(Instant.EPOCH)).last().satisfies(roll -> assertThat(roll.problems()).extracting(Problem::code).containsExactly("Vanished"));
+        assertThat(stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).history(Instant.EPOCH))
+                .last()
+                .satisfies(roll ->
+                        assertThat(roll.problems()).extracting(Problem::code).containsExactly("Vanished"));
     }
 
     @Test

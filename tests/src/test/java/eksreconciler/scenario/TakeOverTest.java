@@ -99,7 +99,8 @@ class TakeOverTest extends ClusterScenario {
 
     private void assertOnlyProofsAreLeft() {
         assertThat(stored())
-                .filteredOn(item -> !item.contains("key=state#consent")).isNotEmpty()
+                .filteredOn(item -> !item.contains("key=state#consent"))
+                .isNotEmpty()
                 .allMatch(item -> item.contains("key=accepted#") && !item.contains("expires=null"));
         Consent left = stack.ports(Arns.DEFAULT_CALLER).open(CLUSTER).consent();
         assertThat(left).as("only spent approvals").isEqualTo(new Consent("", List.of(), Set.of(), left.spent()));

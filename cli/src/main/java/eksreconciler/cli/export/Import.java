@@ -1,10 +1,9 @@
 package eksreconciler.cli.export;
 
-import eksreconciler.run.port.Target;
-
 import eksreconciler.plan.live.Field;
 import eksreconciler.plan.live.Live;
 import eksreconciler.run.Ports;
+import eksreconciler.run.port.Target;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +14,11 @@ public record Import(String to, String id) {
     /** For everything that the installation owns in a cluster, by its name in EKS. */
     public static List<Import> owned(Ports ports, String cluster) {
         Target target = ports.target(cluster);
-List<Optional<Live>> owned = target.readAll(
+        List<Optional<Live>> owned = target.readAll(
                 ports.load(cluster).records().values(),
-                record -> target.eks().describe(target.name(), record.id()).filter(live -> record.owns(live, target.installation())));
+                record -> target.eks()
+                        .describe(target.name(), record.id())
+                        .filter(live -> record.owns(live, target.installation())));
         return of(cluster, owned.stream().flatMap(Optional::stream).toList());
     }
 

@@ -30,7 +30,7 @@ public final class ClusterKind implements Kind {
                     "CLUSTER_FAILED",
                     cluster.id(),
                     "The cluster's status is " + cluster.status() + ".",
-                    "Mend or re-create the cluster, then apply again."));
+                    "Repair or recreate the cluster, then apply again."));
         }
         List<String> logging = world.spec().logging();
         if (logging != null) {

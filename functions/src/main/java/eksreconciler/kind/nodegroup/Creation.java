@@ -97,8 +97,10 @@ final class Creation {
     }
 
     /** The inherited fields that EKS would refuse with the launch template and the image that the new group gets. */
-    private static List<String> conflictingFields(Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
-        List<String> conflictingFields = new ArrayList<>(RequestParts.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
+    private static List<String> conflictingFields(
+            Fields merged, Optional<Catalog.Template> template, Optional<Live> old) {
+        List<String> conflictingFields =
+                new ArrayList<>(RequestParts.template(merged).isPresent() ? NOT_WITH_TEMPLATE : List.of());
         template.map(Catalog.Template::instanceType).ifPresent(type -> conflictingFields.add(Field.INSTANCE_TYPES));
         if (old.filter(live -> !sameImage(live, merged)).isPresent()) {
             conflictingFields.add(Field.RELEASE);

@@ -54,7 +54,8 @@ final class Roll {
         List<Change> changes = Change.all(Change.toward(wanted.build(), live.fields()), Risk.DISRUPTIVE);
         // The control plane is about to be upgraded, and the group after it. That one roll then makes these changes
         // too.
-        boolean rollsLater = (movesWithControlPlane() && (live.customAmi() || !hasFollowerThatCannotWait())) || canaryRollsLater();
+        boolean rollsLater =
+                (movesWithControlPlane() && (live.customAmi() || !hasFollowerThatCannotWait())) || canaryRollsLater();
         if (world.record(live.id()).attempts().partial()) {
             out.add(step(rollsLater && live.customAmi() ? List.of() : changes, target));
         } else if (!changes.isEmpty() && !rollsLater) {

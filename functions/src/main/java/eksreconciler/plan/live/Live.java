@@ -10,11 +10,11 @@ import java.util.Set;
 /**
  * A resource as EKS described it.
  *
- * 
+ *
  * @param id its name in EKS
- * 
+ *
  * @param status EKS's text, so that a status newer than the SDK survives; ACTIVE for kinds that have none
- * 
+ *
  * @param sizesUnsure it was read during an update, when a roll's surge may inflate a node group's sizes
  */
 public record Live(

@@ -101,7 +101,9 @@ final class EksErrors {
                     intent.action() == Action.CLEAN_UP ? Remedy.PERSON : Remedy.RETRY_SLOWLY, problems, fix);
         }
         return new Diagnosis(
-                problems.stream().allMatch(problem -> TRANSIENT.contains(problem.code())) ? Remedy.RETRY : Remedy.PERSON,
+                problems.stream().allMatch(problem -> TRANSIENT.contains(problem.code()))
+                        ? Remedy.RETRY
+                        : Remedy.PERSON,
                 problems,
                 fix);
     }

@@ -133,7 +133,10 @@ record EksPoll(Target target, ResourceId id, Operation open, Instant now, Map<Re
     private PollResult update(Operation started, Operation.Start start, String updateId, boolean overdue) {
         Optional<Eks.Update> update = target.eks().update(target.name(), id, updateId);
         if (update.isEmpty()) {
-            return overdue ? new Failed(started, EksErrors.vanished(), intendedResource().map(Live::arn)) : new Open(started);
+            return overdue
+                    ? new Failed(
+                            started, EksErrors.vanished(), intendedResource().map(Live::arn))
+                    : new Open(started);
         }
         return switch (update.get().status()) {
             case "Successful" -> follow(new Operation.Start(start.at(), updateId, now));

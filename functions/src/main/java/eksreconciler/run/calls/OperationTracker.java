@@ -83,8 +83,8 @@ public final class OperationTracker {
 
     /** {@code between} runs after each operation's changes, where a commit would leave nothing half done. */
     public Round poll(Predicate<Operation> due, Runnable between) {
-        List<ResourceRecord> open = ledger.records().values().stream()
-                .filter(record -> record.operation() != null && due.test(record.operation()))
+        List<ResourceRecord> open = ledger.withOperation().stream()
+                .filter(record -> due.test(Objects.requireNonNull(record.operation())))
                 .toList();
         record Polled(ResourceRecord record, PollResult result, Map<ResourceId, Optional<Live>> readings) {}
         for (Polled polled : target.readAll(open, record -> {

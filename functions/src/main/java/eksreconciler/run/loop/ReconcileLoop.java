@@ -86,9 +86,7 @@ public record ReconcileLoop(
         Optional<Planned> planned = planner.readAll(lease.run(), fresh, round.neverArrived(), ledger::commitIfFull)
                 .map(planner::patchAndPlan);
         if (planned.isEmpty()) {
-            ledger.records().values().stream()
-                    .filter(record -> record.operation() != null)
-                    .forEach(record -> IntentWriter.abandon(ledger, record, now));
+            ledger.withOperation().forEach(record -> IntentWriter.abandon(ledger, record, now));
             Result deleted = Results.ofDeletedCluster(ledger);
             return finish(deleted, AlertState.of(deleted.findings()));
         }

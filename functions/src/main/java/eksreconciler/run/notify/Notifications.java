@@ -91,7 +91,7 @@ public record Notifications(Notifier notifier, Telemetry telemetry, InstantSourc
     /** Marks each slow operation, so that its alert is not repeated. */
     public void slowOperations(Instant now) {
         Map<ResourceRecord, Operation> slow = new LinkedHashMap<>();
-        for (ResourceRecord record : ledger.records().values()) {
+        for (ResourceRecord record : ledger.withOperation()) {
             Operation open = record.operation();
             if (open != null && !open.slow() && open.overdue(now)) {
                 slow.put(record, open);

@@ -28,10 +28,10 @@ public interface Table {
     };
 
     /**
- * @param revision random, and new with every write, so it also tells a resent write from someone else's
- * 
- * @param body JSON
- */
+     * @param revision random, and new with every write, so it also tells a resent write from someone else's
+     *
+     * @param body JSON
+     */
     record Item(
             String key,
             int format,

@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One task's unit of work on a cluster's items in the table. Changes are staged, reads see them, and {@link #commit} stores them in one transaction, on condition that nothing which they replace has changed since it was read. */
@@ -60,19 +60,28 @@ public final class Ledger {
 
     /** The values of the items that a ledger has read. */
     @Internal
-    public record Decoded(Map<String, Object> byKeyAndRevision) {}
+    public static final class Decoded {
+        private record Value(String revision, Object value) {}
+
+        private final Map<String, Value> byKey = new HashMap<>();
+
+        private Decoded() {}
+    }
 
     private final Table table;
     private final Supplier<String> tokens;
     private final String cluster;
     private final SortedMap<String, Optional<Table.Item>> stored = new TreeMap<>();
     private final SortedMap<String, Optional<?>> values = new TreeMap<>();
-    private final Map<String, Table.Write> staged = new LinkedHashMap<>();
+    /** Built only at the commit, as a large item may be staged many times before that. */
+    private final Map<String, Supplier<Table.Write>> staged = new LinkedHashMap<>();
+
     private final Set<String> fences = new LinkedHashSet<>();
-    private final Map<String, Object> decoded = new HashMap<>();
-    private Map<String, Object> decodedEarlier = Map.of();
+    private final Decoded decoded = new Decoded();
+    private Decoded decodedEarlier = new Decoded();
     private Runnable beforeCommit = () -> {};
     private boolean loaded;
+    private @Nullable SortedMap<ResourceId, ResourceRecord> records;
 
     public Ledger(Table table, Supplier<String> tokens, String cluster) {
         this.table = table;
@@ -102,6 +111,7 @@ public final class Ledger {
         ConsistentRead.of(() -> table.range(cluster, Slot.STATE, Slot.STATE + HIGHEST))
                 .forEach(item -> stored.put(item.key(), Optional.of(readable(item))));
         loaded = true;
+        records = null;
         return this;
     }
 
@@ -112,12 +122,12 @@ public final class Ledger {
 
     @Internal
     public void reuse(Decoded earlier) {
-        decodedEarlier = earlier.byKeyAndRevision();
+        decodedEarlier = earlier;
     }
 
     @Internal
     public Decoded decoded() {
-        return new Decoded(decoded);
+        return decoded;
     }
 
     public String cluster() {
@@ -140,17 +150,32 @@ public final class Ledger {
 
     /** By the resource's name in EKS. Call {@link #load} first. */
     public SortedMap<ResourceId, ResourceRecord> records() {
-        Set<String> keys = new TreeSet<>(
-                stored.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet());
-        keys.addAll(values.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet());
-        SortedMap<ResourceId, ResourceRecord> records = new TreeMap<>();
-        keys.forEach(key ->
-                get(new Slot<>(key, ResourceRecord.class)).ifPresent(record -> records.put(record.id(), record)));
+        return new TreeMap<>(index());
+    }
+
+    /** The records that have an open operation. */
+    @Internal
+    public List<ResourceRecord> withOperation() {
+        return index().values().stream()
+                .filter(record -> record.operation() != null)
+                .toList();
+    }
+
+    private SortedMap<ResourceId, ResourceRecord> index() {
+        if (records == null || !loaded) {
+            SortedMap<ResourceId, ResourceRecord> all = new TreeMap<>();
+            Stream.of(stored, values)
+                    .flatMap(items -> items.subMap(Slot.RESOURCES, Slot.RESOURCES + HIGHEST).keySet().stream())
+                    .toList()
+                    .forEach(key -> get(new Slot<>(key, ResourceRecord.class))
+                            .ifPresent(record -> all.put(record.id(), record)));
+            records = all;
+        }
         return records;
     }
 
     public List<Operation> operations() {
-        return records().values().stream()
+        return index().values().stream()
                 .map(ResourceRecord::operation)
                 .filter(Objects::nonNull)
                 .toList();
@@ -219,7 +244,8 @@ public final class Ledger {
 
     public void joinFleet() {
         if (table.get(FLEET, cluster).isEmpty()) {
-            staged.put(FLEET, new Table.Put(FLEET, new Table.Item(cluster, 1, tokens.get(), "{}", null), null));
+            Table.Item member = new Table.Item(cluster, 1, tokens.get(), "{}", null);
+            staged.put(FLEET, () -> new Table.Put(FLEET, member, null));
         }
     }
 
@@ -253,7 +279,7 @@ public final class Ledger {
             put(Slot.CONSENT, new Consent("", List.of(), Set.of(), spent));
         }
         table.get(FLEET, cluster)
-                .ifPresent(item -> staged.put(FLEET, new Table.Delete(FLEET, cluster, item.revision())));
+                .ifPresent(item -> staged.put(FLEET, () -> new Table.Delete(FLEET, cluster, item.revision())));
     }
 
     /** To be called between changes that need not be stored together. */
@@ -268,38 +294,56 @@ public final class Ledger {
             return;
         }
         beforeCommit.run();
-        List<Table.Write> writes = new ArrayList<>(staged.values());
+        Map<String, Table.Write> changes = new LinkedHashMap<>();
+        staged.forEach((key, write) -> changes.put(key, write.get()));
+        List<Table.Write> writes = new ArrayList<>(changes.values());
         fences.stream()
                 .filter(key -> !staged.containsKey(key))
                 .forEach(key -> writes.add(new Table.Check(cluster, key, read(key))));
         if (!table.commit(writes)) {
             throw new Conflict();
         }
-        staged.forEach((key, write) ->
-                stored.put(key, write instanceof Table.Put put ? Optional.of(put.item()) : Optional.empty()));
+        changes.forEach((key, write) -> {
+            Optional<Table.Item> item = write instanceof Table.Put put ? Optional.of(put.item()) : Optional.empty();
+            stored.put(key, item);
+            item.ifPresent(written -> values.getOrDefault(key, Optional.empty())
+                    .ifPresent(value -> decoded.byKey.put(key, new Decoded.Value(written.revision(), value))));
+        });
         staged.clear();
     }
 
     private <T> void stage(Slot<T> slot, T value, @Nullable Instant expires) {
+        String revision = tokens.get();
+        String replaces = read(slot.key());
         staged.put(
                 slot.key(),
-                new Table.Put(
+                () -> new Table.Put(
                         cluster,
-                        new Table.Item(slot.key(), Formats.of(value), tokens.get(), Json.write(value), expires),
-                        read(slot.key())));
+                        new Table.Item(slot.key(), Formats.of(value), revision, Json.write(value), expires),
+                        replaces));
         values.put(slot.key(), Optional.of(value));
+        if (records != null && value instanceof ResourceRecord record) {
+            records.put(record.id(), record);
+        }
     }
 
     private void remove(String key) {
-        staged.put(key, new Table.Delete(cluster, key, read(key)));
+        Table.Delete delete = new Table.Delete(cluster, key, read(key));
+        staged.put(key, () -> delete);
+        if (records != null
+                && values.getOrDefault(key, Optional.empty()).orElse(null) instanceof ResourceRecord record) {
+            records.remove(record.id());
+        }
         values.put(key, Optional.empty());
     }
 
     private Object decode(Table.Item item, Class<?> type) {
-        String version = item.key() + " " + item.revision();
-        Object value = Objects.requireNonNullElseGet(decodedEarlier.get(version), () -> Json.read(item.body(), type));
-        decoded.put(version, value);
-        return value;
+        Decoded.Value earlier = decodedEarlier.byKey.get(item.key());
+        Decoded.Value found = earlier != null && earlier.revision().equals(item.revision())
+                ? earlier
+                : new Decoded.Value(item.revision(), Json.read(item.body(), type));
+        decoded.byKey.put(item.key(), found);
+        return found.value();
     }
 
     private @Nullable String read(String key) {

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored record of a managed cluster.
  *
- * 
+ *
  * @param createdAt tells it from a later cluster of the same name
- * 
+ *
  * @param advice the warnings and notes of the plan that the current run was accepted with
- * 
+ *
  * @param actors who last changed each resource, by its name in EKS, where an event said
- * 
+ *
  * @param told the alerts that people were last notified of, as digests; empty if there are none
- * 
+ *
  * @param forgetting whether the current run ends by removing every record
  */
 public record Managed(

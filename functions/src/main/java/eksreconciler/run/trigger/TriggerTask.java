@@ -102,7 +102,9 @@ public final class TriggerTask {
         }
         if (causes.contains(Cause.EVENT) && response != Watcher.Response.UNMANAGED) {
             if (!bursts.recheckQueued(cluster)) {
-                ports.queue().send(List.of(later(new Signal.CheckCluster(cluster, Cause.RECHECK, mark), Bursts.RECHECK_AFTER)));
+                ports.queue()
+                        .send(List.of(
+                                later(new Signal.CheckCluster(cluster, Cause.RECHECK, mark), Bursts.RECHECK_AFTER)));
             }
             bursts.recordCheck(cluster, response == Watcher.Response.QUIET, ports.now());
         }

@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 /**
  * A spec's tree after it has been checked against the schema.
  *
- * 
+ *
  * @param tree what is left without the faulty values, so that the rules can still look at the rest
- * 
+ *
  * @param sound whether nothing had to be left out
  */
 record Shape(Source tree, boolean sound, List<Finding> findings) {

@@ -88,8 +88,8 @@ class SignalsTest {
 
     @Test
     void aLookThatWeQueueReadsBackTheSame() {
-        Signal.CheckCluster look =
-                new Signal.CheckCluster("prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
+        Signal.CheckCluster look = new Signal.CheckCluster(
+                "prod", Cause.RECHECK, new Mark(Map.of(ResourceId.podIdentity("a", "b"), "alice")));
 
         assertThat(Signals.read(Signals.write(look), "apply")).isEqualTo(look);
     }

@@ -167,7 +167,8 @@ final class ApprovalRules implements WriteRecorder.Rules {
                 standing.generation().stream()
                         .filter(accepted -> accepted.arns().contains(thing.arn()) || created.contains(thing.arn()))
                         .anyMatch(accepted -> Stream.of(verbs)
-                                .anyMatch(verb -> accepted.approves(verb, ResourceSnapshot.declaredAs(thing.resource())))),
+                                .anyMatch(verb ->
+                                        accepted.approves(verb, ResourceSnapshot.declaredAs(thing.resource())))),
                 () -> "nobody approved the " + verbs[0] + " of " + thing.arn());
     }
 
@@ -186,9 +187,9 @@ final class ApprovalRules implements WriteRecorder.Rules {
         if (request.has("accessScope")) {
             ours.add("policies." + Arns.lastSegment(request.path("policyArn").asText()));
         } else if (request.has("policyArn")) {
-// Once we have taken a policy away, whoever associates it again owns it.
-ours.remove("policies." + Arns.lastSegment(request.path("policyArn").asText()));
-}
+            // Once we have taken a policy away, whoever associates it again owns it.
+            ours.remove("policies." + Arns.lastSegment(request.path("policyArn").asText()));
+        }
     }
 
     private static boolean risky(String operation, JsonNode request, ResourceSnapshot thing) {

@@ -82,7 +82,8 @@ public record ClusterSnapshot(List<ResourceSnapshot> things) {
         group.labels().forEach((key, value) -> fields.put("labels." + key, value));
         group.taints()
                 .forEach(taint -> fields.put("taints." + taint.key() + ":" + taint.effectAsString(), taint.value()));
-        return new ResourceSnapshot("nodegroup/" + group.nodegroupName(), group.nodegroupArn(), group.statusAsString(), fields);
+        return new ResourceSnapshot(
+                "nodegroup/" + group.nodegroupName(), group.nodegroupArn(), group.statusAsString(), fields);
     }
 
     private static ResourceSnapshot addon(Addon addon) {

@@ -63,7 +63,9 @@ public final class HaltRules implements WriteRecorder.Rules {
                 stopped = null;
             } else if (edit.sends()) {
                 Invariant.RESTRAINED.require(
-                        !paused && recorder.item(DesiredState.NAME, "state#pause").isMissingNode(),
+                        !paused
+                                && recorder.item(DesiredState.NAME, "state#pause")
+                                        .isMissingNode(),
                         () -> by + " sends during a pause");
                 Invariant.RESTRAINED.require(
                         (lastGasp || !stopped())

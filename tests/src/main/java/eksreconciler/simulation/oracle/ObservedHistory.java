@@ -1,11 +1,10 @@
 package eksreconciler.simulation.oracle;
 
-import java.time.Duration;
-
 import eksreconciler.runner.Functions;
 import eksreconciler.runner.Invocation;
 import eksreconciler.runner.Stack;
 import eksreconciler.spec.ResourceKind;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 final class ObservedHistory implements WriteRecorder.Rules {
     private static final Duration LONGEST_LAG = Duration.ofSeconds(30);
 
-private final Timeline timeline;
+    private final Timeline timeline;
     private final OperationRules operations;
     private final Set<Integer> reading = new HashSet<>();
     private final List<ReadInterval> looks = new ArrayList<>();
@@ -68,12 +67,13 @@ private final Timeline timeline;
     }
 
     /** The same, and those that had ended so shortly before that the preview's read may have been from before them. */
-Stream<Write> writesUnconfirmedAt(Requests.Accepted request, String resource) {
-Instant horizon = request.previewed().from().minus(LONGEST_LAG);
-return writes.stream().filter(write -> write.resource().equals(resource) && !operations.closedBefore(write.token(), horizon));
-}
+    Stream<Write> writesUnconfirmedAt(Requests.Accepted request, String resource) {
+        Instant horizon = request.previewed().from().minus(LONGEST_LAG);
+        return writes.stream()
+                .filter(write -> write.resource().equals(resource) && !operations.closedBefore(write.token(), horizon));
+    }
 
-/** Whether, after {@code since} and before it planned {@code next}, it must have seen such a value in a field. */
+    /** Whether, after {@code since} and before it planned {@code next}, it must have seen such a value in a field. */
     boolean saw(Write next, String field, Predicate<String> value, Instant since) {
         return looks.stream()
                         .filter(look -> timeline.horizon(look).isAfter(since)

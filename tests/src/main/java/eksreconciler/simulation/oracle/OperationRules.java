@@ -54,7 +54,8 @@ public final class OperationRules implements WriteRecorder.Rules {
     private final Map<Integer, List<Attempt>> seenDeleting = new HashMap<>();
 
     /** EKS is {@code faithful} if nothing but the recorded outside activity can undo a call or hide its effect. */
-    public OperationRules(Stack stack, WriteRecorder recorder, OutsideActivity outsideActivity, Trace trace, boolean faithful) {
+    public OperationRules(
+            Stack stack, WriteRecorder recorder, OutsideActivity outsideActivity, Trace trace, boolean faithful) {
         this.faithful = faithful;
         this.stack = stack;
         this.recorder = recorder;

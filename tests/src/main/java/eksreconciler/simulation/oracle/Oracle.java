@@ -85,7 +85,8 @@ public final class Oracle implements WriteRecorder.Rules {
         Invariant.SETTLES.require(
                 operations.openOn().isEmpty(), () -> "operations stay open on " + operations.openOn());
         Invariant.SETTLES.require(
-                recorder.holder(DesiredState.NAME).isEmpty(), () -> "the lease stays with " + recorder.holder(DesiredState.NAME));
+                recorder.holder(DesiredState.NAME).isEmpty(),
+                () -> "the lease stays with " + recorder.holder(DesiredState.NAME));
         stack.functions
                 .exceptions()
                 .forEach(thrown -> Invariant.SETTLES.require(
@@ -190,8 +191,8 @@ public final class Oracle implements WriteRecorder.Rules {
         Set<String> done =
                 new TreeSet<>(requests.desired().orElseThrow().resources().keySet());
         done.removeAll(differences().keySet());
-        done.removeIf(resource ->
-                outsideActivity.ever(resource) || requests.desired().orElseThrow().followsLatest(resource));
+        done.removeIf(resource -> outsideActivity.ever(resource)
+                || requests.desired().orElseThrow().followsLatest(resource));
         boolean still = operations.openOn().isEmpty()
                 && (writes.isEmpty()
                         || writes.get(writes.size() - 1).plusSeconds(30).isBefore(previewedAt));
@@ -209,7 +210,8 @@ public final class Oracle implements WriteRecorder.Rules {
                                     .count()
                             != 1)
                     .forEach(resource -> differences.put(resource, "is not exactly one resource of ours"));
-            String version = snapshot.named(DesiredState.CLUSTER).get(0).fields().getOrDefault("version", "");
+            String version =
+                    snapshot.named(DesiredState.CLUSTER).get(0).fields().getOrDefault("version", "");
             snapshot.things().stream()
                     .filter(consent::owns)
                     .forEach(thing -> difference(desired, thing, version)

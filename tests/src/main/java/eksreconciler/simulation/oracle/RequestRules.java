@@ -82,8 +82,8 @@ final class RequestRules {
         if ("API".equals(write.targets().get("authenticationMode"))) {
             Invariant.AS_SHOWN.require(
                     write.requests().stream()
-                            .anyMatch(request ->
-                                    request.approves("disable-aws-auth", DesiredState.CLUSTER) && keepAccess(request, write)),
+                            .anyMatch(request -> request.approves("disable-aws-auth", DesiredState.CLUSTER)
+                                    && keepAccess(request, write)),
                     () -> "aws-auth is turned off without approval, or without an entry that was to keep access");
         }
         Invariant.RESTRAINED.require(
@@ -152,8 +152,7 @@ final class RequestRules {
                 .filter(shown -> ObservedHistory.valueIn(shown, field).equals(from)
                         && (anyArn || shown.map(ResourceSnapshot::arn).equals(arn)))
                 .map(shown -> request.previewed().to());
-        Stream<Instant> setByUsAt = observed
-                .writesUnconfirmedAt(request, write.resource())
+        Stream<Instant> setByUsAt = observed.writesUnconfirmedAt(request, write.resource())
                 .filter(ours -> ours.sets(field).equals(Optional.of(from))
                         && (anyArn || arn.equals(Optional.of(ours.subject().arn()))))
                 .map(Write::landedAt);
@@ -178,7 +177,8 @@ final class RequestRules {
             case "release" ->
                 desired.followsLatest(write.declaredAs())
                         && to.compareTo(ObservedHistory.valueIn(state, field)) > 0
-                        && !outsideActivity.publishedAfter(to, request.previewed().to());
+                        && !outsideActivity.publishedAfter(
+                                to, request.previewed().to());
             default -> to.equals(wanted);
         };
     }
@@ -188,8 +188,7 @@ final class RequestRules {
         String to = write.sets("release").orElseThrow();
         ReadInterval applied = write.requests().get(0).previewed();
         // What an earlier group of this name once ran says nothing about this one.
-        Instant since = observed
-                .writesSince(write.requests().get(0), write.resource())
+        Instant since = observed.writesSince(write.requests().get(0), write.resource())
                 .filter(Write::creates)
                 .map(Write::landedAt)
                 .reduce(applied.to(), (one, other) -> one.isAfter(other) ? one : other);

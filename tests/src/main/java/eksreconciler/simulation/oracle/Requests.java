@@ -31,9 +31,10 @@ public final class Requests {
     }
 
     void accept(Asked asked, Set<String> arns, ReadInterval previewed) {
-        Accepted accepted =
-                new Accepted(asked.desired().or(this::desired).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
-        generation = Stream.concat(asked.desired().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
+        Accepted accepted = new Accepted(
+                asked.desired().or(this::desired).orElseThrow(), asked.approvals(), Set.copyOf(arns), previewed);
+        generation = Stream.concat(
+                        asked.desired().isPresent() ? Stream.empty() : generation.stream(), Stream.of(accepted))
                 .toList();
     }
 
