@@ -99,9 +99,9 @@ public final class EksAdapter implements Eks {
 
     @Override
     public Answer send(Intent intent, String token) {
+        EksClient eks = writes.get();
         KindAdapter.Write write = Stream.of(ResourceKind.values())
-                .flatMap(kind ->
-                        Stream.ofNullable(adapter(kind).writes(writes.get()).get(intent.call())))
+                .flatMap(kind -> Stream.ofNullable(adapter(kind).writes(eks).get(intent.call())))
                 .findFirst()
                 .orElseThrow();
         try {

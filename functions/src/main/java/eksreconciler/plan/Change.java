@@ -73,7 +73,7 @@ public record Change(
         return new Change(field, from, to, other);
     }
 
-    /** Whether this is desiredSize. An autoscaler may change that at any moment, so it is never used to confirm or identify a change. */
+    /** Whether this is desiredSize. An autoscaler may change that at any moment, so its exact value is never relied on. */
     public boolean autoscaled() {
         return field.equals(Field.DESIRED_SIZE);
     }

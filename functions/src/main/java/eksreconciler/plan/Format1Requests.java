@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Format 1 stored a request as a hash of its target value, with no starting value. Such a request is taken to start from
- * what EKS shows when it is first read, and is an ordinary request from then on.
+ * what EKS shows when it is first read, and is an ordinary request from then on. The hashes are still what marks an {@link Intent} as requested.
  */
 final class Format1Requests {
     private static final String EARLIER = "a person, before the stack was updated";

@@ -96,6 +96,7 @@ public record Operation(
         return new Operation(token, intent, joined, intendedAt, known, sends, progress, slow);
     }
 
+    /** With {@code known} replaced. */
     public Operation knowing(Set<String> others) {
         return new Operation(token, intent, origin, intendedAt, others, sends, progress, slow);
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param round the {@link Consent#round} that it counts against
  *
- * @param attempts quick retries in a row
+ * @param attempts failed tries in a row, the first included
  *
  * @param retryAt when the next quick retry is due; null if there is none
  *

@@ -75,6 +75,7 @@ public final class ApplyTask {
         } else {
             Eks.Unknown unknown = (Eks.Unknown) answer;
             if (unknown.replied()) {
+                // The call can no longer arrive, so its deadline becomes the usual wait before a retry.
                 ledger.put(found.get()
                         .with(sending.sending(now.plus(ports.settings().retry()))));
             }

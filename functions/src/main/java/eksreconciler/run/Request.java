@@ -95,7 +95,7 @@ public record Request(
     }
 
     PlanRequest toPlan() {
-        return new PlanRequest(cluster, spec, approve, verb == Verb.FORGET, expectPlan);
+        return new PlanRequest(cluster, spec, approve, verb == Verb.RECONCILE, verb == Verb.FORGET, expectPlan);
     }
 
     static String continuation(String cluster) {

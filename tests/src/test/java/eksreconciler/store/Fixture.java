@@ -168,9 +168,10 @@ record Fixture(List<JsonNode> table, List<JsonNode> samples, List<JsonNode> payl
 
     /** The slots that these classes keep to themselves. */
     private static Stream<Slot<?>> slotsOf(String... classes) {
-        return Stream.of(classes).map(name -> (Slot<?>) ReflectionSupport.tryToLoadClass("eksreconciler.run." + name)
-                .andThenTry(type -> type.getDeclaredField("SLOT"))
-                .andThen(field -> ReflectionSupport.tryToReadFieldValue(field, null))
-                .getOrThrow(IllegalStateException::new));
+        return Stream.of(classes)
+                .map(name -> (Slot<?>) ReflectionSupport.tryToLoadClass("eksreconciler.run.notify." + name)
+                        .andThenTry(type -> type.getDeclaredField("SLOT"))
+                        .andThen(field -> ReflectionSupport.tryToReadFieldValue(field, null))
+                        .getOrThrow(IllegalStateException::new));
     }
 }

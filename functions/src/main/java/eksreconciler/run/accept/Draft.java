@@ -37,7 +37,7 @@ public record Draft(
         return ledger.get(Slot.SPEC).map(Generation::number).orElse(0L) == baseGeneration;
     }
 
-    /** Whether no operation has started or ended since the preview. */
+    /** Whether no operation has started, and none has changed EKS, since the preview. */
     public boolean sameOperations(Ledger ledger, Instant previewedAt) {
         return ledger.operations().stream().map(Operation::token).allMatch(openTokens::contains)
                 && !StaleReads.writtenSince(ledger.records().values(), previewedAt);

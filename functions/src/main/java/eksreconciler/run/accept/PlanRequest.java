@@ -13,21 +13,18 @@ import org.jspecify.annotations.Nullable;
  * What a person asks to have planned: a new spec, the stored one again, or giving the cluster up.
  *
  * @param parsed absent when the stored spec is meant
+ * @param reconcile whether it keeps the stored generation, with the meaning that its aliases had then
  */
 @Internal
 public record PlanRequest(
         String cluster,
         Optional<ParsedSpec> parsed,
         List<Approval> approve,
+        boolean reconcile,
         boolean forget,
         @Nullable String expectPlan) {
     Optional<Spec> spec() {
         return parsed.flatMap(ParsedSpec::spec);
-    }
-
-    /** Whether it keeps the stored generation, with the meaning that its aliases had then. */
-    boolean reconcile() {
-        return parsed.isEmpty() && !forget;
     }
 
     /** What reading the spec found. */

@@ -102,8 +102,8 @@ public final class OperationTracker {
 
     private void record(ResourceRecord record, PollResult result) {
         if (result instanceof PollResult.Open open) {
-            // A manual run gets one retry per resource. Rejoining a running operation uses it up, unless the run
-            // requests a different change.
+            // Each manual run may try a failed step once. If this operation was running when the person applied, it
+            // counts as that try, unless they also requested a different change to the resource.
             Operation joined =
                     Restraint.asksBeyond(record.declaredAs(), open.operation().intent(), ledger.consent())
                             ? open.operation()

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /**
  * A cluster with the clients that reach it.
  *
- * @param catalogs gives a new, empty cache of lookups in EC2, IAM and SSM each time
+ * @param catalogs gives a new, empty cache of lookups in EKS, EC2, IAM and SSM each time
  */
 @Internal
 public record Target(

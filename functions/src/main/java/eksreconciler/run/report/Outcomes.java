@@ -11,7 +11,7 @@ import eksreconciler.spec.Internal;
 import java.util.List;
 import java.util.Optional;
 
-/** The one place that decides an outcome. */
+/** Decides the outcome of a run, a status, a preview or a pause. An early exit, such as a rejection, names its own. */
 @Internal
 public final class Outcomes {
     private Outcomes() {}

@@ -58,7 +58,7 @@ public final class Ledger {
         }
     }
 
-    /** The values of the items that a ledger has read. */
+    /** The values of the items that a ledger has read or written. */
     @Internal
     public static final class Decoded {
         private record Value(String revision, Object value) {}
@@ -207,6 +207,7 @@ public final class Ledger {
         beforeCommit = () -> put(slot, get(slot).orElseThrow());
     }
 
+    /** The value must not be changed afterwards, as it is serialised at the commit. */
     public <T> void put(Slot<T> slot, T value) {
         stage(slot, value, null);
     }

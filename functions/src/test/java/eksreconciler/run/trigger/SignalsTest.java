@@ -40,13 +40,13 @@ class SignalsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            Look       | aws.eks         | 'detail-type': 'EKS Addon Health Degraded', 'resources': ['@addon/prod/adot/1'], 'detail': {'name': 'adot'}
-            Look       | aws.eks         | 'detail-type': 'EKS Managed Update Started', 'resources': ['@cluster/prod'], 'detail': {'eventId': '1'}
-            Look       | aws.eks         | 'detail-type': 'EKS Cluster Update Started', 'detail': {'clusterArn': '@cluster/prod'}
-            Look       | aws.eks         | 'detail-type': 'EKS Fargate Pod Scheduled Termination', 'detail': {'clusterName': 'prod'}
-            Look       | aws.eks         | 'detail-type': 'EKS Something New', 'resources': ['@capability/prod/x']
-            Look       | aws.eks         | 'detail': {'eventName': 'CreateAddon', 'requestParameters': null, 'responseElements': {'addon': {'clusterName': 'prod'}}}
-            Look       | aws.eks         | 'detail': {'eventName': 'X', 'requestParameters': {'name': 'prod'}, 'userIdentity': {'arn': 'arn:aws:sts::1:assumed-role/apply-too/s'}}
+            CheckCluster | aws.eks         | 'detail-type': 'EKS Addon Health Degraded', 'resources': ['@addon/prod/adot/1'], 'detail': {'name': 'adot'}
+            CheckCluster | aws.eks         | 'detail-type': 'EKS Managed Update Started', 'resources': ['@cluster/prod'], 'detail': {'eventId': '1'}
+            CheckCluster | aws.eks         | 'detail-type': 'EKS Cluster Update Started', 'detail': {'clusterArn': '@cluster/prod'}
+            CheckCluster | aws.eks         | 'detail-type': 'EKS Fargate Pod Scheduled Termination', 'detail': {'clusterName': 'prod'}
+            CheckCluster | aws.eks         | 'detail-type': 'EKS Something New', 'resources': ['@capability/prod/x']
+            CheckCluster | aws.eks         | 'detail': {'eventName': 'CreateAddon', 'requestParameters': null, 'responseElements': {'addon': {'clusterName': 'prod'}}}
+            CheckCluster | aws.eks         | 'detail': {'eventName': 'X', 'requestParameters': {'name': 'prod'}, 'userIdentity': {'arn': 'arn:aws:sts::1:assumed-role/apply-too/s'}}
             Ignored    | aws.eks         | 'detail': {'eventName': 'X', 'userIdentity': {'arn': 'arn:aws:sts::1:assumed-role/apply/s'}}
             Ignored    | aws.eks         | 'detail': {'eventName': 'X', 'userIdentity': {'sessionContext': {'sessionIssuer': {'arn': 'arn:aws:iam::1:role/path/apply'}}}}
             Ignored    | aws.eks         | 'detail': {'eventName': 'X', 'errorCode': 'AccessDenied'}
@@ -70,12 +70,13 @@ class SignalsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "FAILED, CRASHED, false, Broken", "TIMED_OUT, '', false, Broken", "FAILED, CRASHED, true, Look",
-                "ABORTED, '', false, Look",
-        "FAILED, '', false, Look", "FAILED, FAILED, false, Ignored", "FAILED, REJECTED, false, Ignored",
+        "FAILED, CRASHED, false, Crashed", "TIMED_OUT, '', false, Crashed", "FAILED, CRASHED, true, CheckCluster",
+                "ABORTED, '', false, CheckCluster",
+        "FAILED, '', false, CheckCluster", "FAILED, FAILED, false, Ignored", "FAILED, REJECTED, false, Ignored",
                 "SUCCEEDED, '', false, Ignored"
     })
-    void onlyACrashThatMayHaveLostARequestIsBroken(String status, String error, boolean dryRun, String expected) {
+    void onlyACrashThatMayHaveLostARequestCountsAsCrashed(
+            String status, String error, boolean dryRun, String expected) {
         String input = Json.write(Map.of("cluster", "prod", "dryRun", dryRun));
         String event = Json.write(Map.of(
                 "source",
