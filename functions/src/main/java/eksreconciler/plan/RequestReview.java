@@ -62,8 +62,7 @@ final class RequestReview {
                         grouped(bound.stream().filter(request -> request.field() != null), RequestedChange::field)
                                 .flatMap(ofField -> ofField(ofField, live).stream()))
                 .toList();
-        // A request that starts from any release is only valid as part of an upgrade, so it ends when that upgrade
-        // does.
+        // A request for an AMI release, made when the group's release was not yet known, ends with its upgrade.
         boolean upgrading = left.stream().anyMatch(request -> Field.VERSION.equals(request.field()));
         return left.stream()
                 .filter(request -> upgrading || !request.startsAnywhere() || !Field.RELEASE.equals(request.field()))
