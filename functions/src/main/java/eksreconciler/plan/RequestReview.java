@@ -54,6 +54,9 @@ final class RequestReview {
                         ? request.withArn(live.arn())
                         : request)
                 .filter(request -> live.arn().equals(request.arn()))
+                // Our create failed and someone has repaired the resource, so whatever it lacks now is their change.
+                .filter(request -> !(request.action().creates()
+                        && live.arn().equals(world.record(target).attempts().failedCreate())))
                 .map(request ->
                         creatorEntry && request.isFor(Action.CREATE) ? request.forWholeResource(Action.ADOPT) : request)
                 .toList();

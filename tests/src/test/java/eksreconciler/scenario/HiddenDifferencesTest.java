@@ -6,10 +6,12 @@ import eksreconciler.run.port.Table;
 import eksreconciler.run.result.Outcome;
 import eksreconciler.run.result.ResourceView;
 import eksreconciler.run.result.Result;
+import eksreconciler.simulator.Activity;
 import eksreconciler.spec.ResourceKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.services.eks.model.UpdateAddonRequest;
 
@@ -109,6 +111,22 @@ class HiddenDifferencesTest extends ClusterScenario {
         assertThat(status().outcome()).isEqualTo(Outcome.DRIFTED);
         assertThat(status().summary()).contains("nodegroup/workers");
         assertThat(told()).containsExactly("drift left");
+    }
+
+    @Test
+    void aFailedRollThatIsListedOnlyAfterOurOwnSucceededIsOver() {
+        givenARollToMake();
+        eks.setDuration(Activity.NODEGROUP_BLOCKED_ROLL, Duration.ofSeconds(1));
+        eks.failRolls(CLUSTER, "workers", "PodEvictionFailure", 1);
+        stack.functions.intercept(
+                (site, call) -> site.method().equals("updateIds") && rolls().isEmpty() ? Set.of() : call.get());
+        alice.updateNodegroupVersion(request -> request.clusterName(CLUSTER)
+                .nodegroupName("workers")
+                .launchTemplate(template -> template.name("workers").version("2")));
+        pass(Duration.ofSeconds(2));
+
+        assertThat(apply(ROLLED.formatted(2)).outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(rolls()).hasSize(1);
     }
 
     @Test

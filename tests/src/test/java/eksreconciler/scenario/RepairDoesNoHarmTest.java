@@ -1,7 +1,10 @@
 package eksreconciler.scenario;
 
 import eksreconciler.run.result.Outcome;
+import eksreconciler.runner.Execution;
+import eksreconciler.simulator.Arns;
 import eksreconciler.simulator.account.MemoryAccount;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -13,6 +16,22 @@ class RepairDoesNoHarmTest extends ClusterScenario {
 
     RepairDoesNoHarmTest() {
         stack.overTheWire(false);
+    }
+
+    @Test
+    void aRoleThatSomeoneRemovedWhileRepairingOurFailedCreateIsNotRestored() {
+        eks.failAddon(CLUSTER, "vpc-cni", "InternalFailure", 1);
+        Execution run = start("addons: [{name: vpc-cni, serviceAccountRoleArn: '" + role("cni") + "'}]");
+        stack.until(() -> !stack.ports(Arns.DEFAULT_CALLER)
+                .open(CLUSTER)
+                .history(Instant.EPOCH)
+                .isEmpty());
+        eks.setup()
+                .updateAddon(request ->
+                        request.clusterName(CLUSTER).addonName("vpc-cni").configurationValues("{}"));
+
+        assertThat(stack.await(run).outcome()).isEqualTo(Outcome.DRIFTED);
+        assertThat(addon("vpc-cni").serviceAccountRoleArn()).isNull();
     }
 
     @Test

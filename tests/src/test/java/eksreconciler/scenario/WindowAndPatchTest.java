@@ -22,6 +22,19 @@ class WindowAndPatchTest extends DriftScenario {
     private static final String PATCHED = LATEST + "policy: {autoPatch: true, " + WINDOW + "}";
 
     @Test
+    void aReleaseThatIsTakenBeforeAGroupIsCreatedDoesNotVoidItsUpgrade() {
+        String window = "rollWindow: {days: [Mon], start: '00:00', hours: 23}";
+        converge("");
+        act("pause");
+        apply("version: '1.33'\nnodegroups: [{name: workers, releaseVersion: latest}]\npolicy: {autoPatch: true, "
+                + window + "}");
+        eks.publishRelease("AL2023_x86_64_STANDARD", "1.32", "1.32.9-20260104");
+
+        assertThat(act("resume").outcome()).isEqualTo(Outcome.CONVERGED);
+        assertThat(group("workers").version()).isEqualTo("1.33");
+    }
+
+    @Test
     void aRollWaitsForItsWindowWhileLabelsDoNot() {
         givenARollToMake();
         Result waiting = apply(ROLLED.formatted(2).replace("data", "ml") + "policy: {drift: report, " + WINDOW + "}");

@@ -110,6 +110,15 @@ final class AutoPatch {
 
     /** Puts the new release after a pending request for the old one, or else first, and lets later requests start from it. */
     private static void request(List<RequestedChange> requests, String key, String release, World world) {
+        // A group that is still to be created will get the new release, so its later requests start from that.
+        requests.replaceAll(later -> later.resource().equals(resource(key))
+                        && Field.RELEASE.equals(later.field())
+                        && later.from() != null
+                        && world.pin(key).equals(Optional.of(later.from()))
+                        && world.live().find(later.target()).isEmpty()
+                        && world.settled(later.target())
+                ? later.withValues(release, later.to())
+                : later);
         for (Live group : world.owned(ResourceKind.NODEGROUP)) {
             ResourceId id = world.nameOf(group);
             if (!id.equals(resource(key))) {

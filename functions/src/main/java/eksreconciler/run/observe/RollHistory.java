@@ -1,6 +1,7 @@
 package eksreconciler.run.observe;
 
 import eksreconciler.plan.Attempts;
+import eksreconciler.plan.Landed;
 import eksreconciler.plan.ResourceRecord;
 import eksreconciler.plan.World;
 import eksreconciler.plan.live.Field;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds out how each group's last roll ended, whoever started it. A group describes itself as ACTIVE and unchanged after
@@ -81,7 +83,7 @@ final class RollHistory {
                 || updates.stream().anyMatch(update -> update.status().equals("InProgress"))) {
             return Optional.empty();
         }
-        Attempts after = updates.stream()
+        Attempts after = Stream.concat(updates.stream(), ownUpdateSince(target, record, updates).stream())
                 .filter(update ->
                         update.type().equals("VersionUpdate") || group.id().is(ResourceKind.ADDON))
                 .max(Comparator.comparing(Eks.Update::createdAt))
@@ -99,5 +101,16 @@ final class RollHistory {
         }
         return Optional.of(record.with(
                 after.withUpdatesRead(updates.stream().map(Eks.Update::id).toList())));
+    }
+
+    /** A list can lag, so someone's failed update may show only after a later one of ours has been marked as read. */
+    private static Optional<Eks.Update> ownUpdateSince(Target target, ResourceRecord record, List<Eks.Update> updates) {
+        return Optional.ofNullable(record.landed())
+                .filter(last -> updates.stream()
+                        .anyMatch(update -> update.status().equals("Failed")
+                                && update.createdAt().isBefore(last.at())))
+                .map(Landed::reference)
+                .filter(id -> record.attempts().hasRead(id))
+                .flatMap(id -> target.eks().update(target.name(), record.id(), id));
     }
 }

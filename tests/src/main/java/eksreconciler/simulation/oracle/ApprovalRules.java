@@ -132,7 +132,7 @@ final class ApprovalRules implements WriteRecorder.Rules {
             // EKS takes names, not ARNs, so a resource recreated after our last read cannot be told from what we read.
             Invariant.ONLY_OURS.require(
                     outsideActivity.since(resource, write.planned().from()),
-                    () -> operation + " changed a stranger's " + resource);
+                    () -> operation + "  changed the unowned " + resource);
         } else if (request.path("tagKeys").toString().contains(OWNER_TAG)) {
             requireApproval(standing, thing, "release");
             owned.remove(thing.arn());
@@ -145,21 +145,25 @@ final class ApprovalRules implements WriteRecorder.Rules {
         shown.check(write);
         capacity.check(write);
         observed.add(write);
-        remember(thing, request);
+        // What a call sets on a recreated resource is not known to be ours, even if that is adopted later.
+        if (owns(thing)) {
+            remember(thing, request);
+        }
         if (operation.startsWith("Create")) {
             disownInherited(standing, thing);
         }
     }
 
-    /** A successor takes over the old group's keys, and those that were not ours there are not ours now. */
+    /** A successor or a recreated group takes over the old group's keys, and those that were not ours there are not ours now. */
     private void disownInherited(Standing standing, ResourceSnapshot made) {
         String name = ResourceSnapshot.declaredAs(made.resource());
         keysSet(made)
                 .removeIf(key ->
                         !standing.generation().get(0).desired().fields(name).containsKey(key)
-                                && before.named(name).stream()
-                                        .anyMatch(old -> old.fields().containsKey(key)
-                                                && !keysSet(old).contains(key)));
+                                && (before.named(name).isEmpty()
+                                        || before.named(name).stream()
+                                                .anyMatch(old -> old.fields().containsKey(key)
+                                                        && !keysSet(old).contains(key))));
     }
 
     private void requireApproval(Standing standing, ResourceSnapshot thing, String... verbs) {

@@ -106,7 +106,11 @@ public final class OperationRules implements WriteRecorder.Rules {
                         attempts.computeIfAbsent(after, any -> new Attempt(edit.cluster(), resource, by.startedAt()));
                 Invariant.ONCE.require(attempt.open, () -> by + " reopened a finished operation on " + resource);
                 JsonNode progress = edit.after().at("/operation/progress");
-                if (progress.isEmpty() && !progress.equals(edit.before().at("/operation/progress"))) {
+                boolean plannedAgain = !edit.after()
+                        .at("/operation/sends")
+                        .equals(edit.before().at("/operation/sends"));
+                if (progress.isEmpty()
+                        && (plannedAgain || !progress.equals(edit.before().at("/operation/progress")))) {
                     attempt.planned = new ReadInterval(by.startedAt(), stack.scheduler.instant());
                 }
                 trace.note(() -> by + " stores "
