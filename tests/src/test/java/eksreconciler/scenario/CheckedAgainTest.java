@@ -121,6 +121,21 @@ class CheckedAgainTest extends ClusterScenario {
     }
 
     @Test
+    void orIsNotTheGroupThatThePlanShowed() {
+        eks.account().addTemplateVersion("workers", null, "m6i.large");
+        converge(BLUE);
+        apply(
+                "nodegroups: [{name: green, launchTemplate: {name: workers, version: '1'}}]" + ON_SATURDAYS,
+                "delete:nodegroup/blue");
+        eks.account().removeTemplate("workers");
+        eks.account().addTemplateVersion("workers", null, "m6i.large");
+
+        sweepInTheWindow();
+
+        assertThat(groupNames()).containsExactly("blue", "green");
+    }
+
+    @Test
     void orHasNoNodes() {
         givenADeleteThatWaits();
         eks.autoscale(CLUSTER, "green", 0);

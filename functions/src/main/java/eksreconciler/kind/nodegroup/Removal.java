@@ -105,13 +105,15 @@ final class Removal {
     }
 
     private static Optional<String> cannotTakeOver(World world, ResourceId id) {
+        NodegroupSpec group = world.spec().nodegroup(id.name()).orElseThrow();
         Optional<Live> newest = world.owned(ResourceKind.NODEGROUP).stream()
-                .filter(live -> world.nameOf(live).equals(id))
+                .filter(live -> world.nameOf(live).equals(id)
+                        && Replacement.causes(world, group, live).isEmpty())
                 .max(Comparator.comparing(Live::createdAt));
         if (newest.isEmpty()) {
-            return Optional.of("waits for " + id + ", which was to take over from it and does not exist");
+            return Optional.of("waits for " + id + ", which was to take over from it and does not exist as declared");
         }
-        Fields declared = DeclaredFields.sizes(world.spec().nodegroup(id.name()).orElseThrow());
+        Fields declared = DeclaredFields.sizes(group);
         boolean meantToBeEmpty =
                 "0".equals(declared.get(declared.has(Field.DESIRED_SIZE) ? Field.DESIRED_SIZE : Field.MIN_SIZE));
         if (newest.get().fields().number(Field.DESIRED_SIZE) == 0 && !meantToBeEmpty) {

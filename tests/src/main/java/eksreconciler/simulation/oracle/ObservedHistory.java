@@ -73,6 +73,11 @@ final class ObservedHistory implements WriteRecorder.Rules {
                 .filter(write -> write.resource().equals(resource) && !operations.closedBefore(write.token(), horizon));
     }
 
+    /** A call in doubt cannot be told from someone's change to the same value. */
+    Stream<Instant> joinedOthers(Requests.Accepted request, String resource) {
+        return operations.joinedOthers(resource, request.previewed());
+    }
+
     /** Whether, after {@code since} and before it planned {@code next}, it must have seen such a value in a field. */
     boolean saw(Write next, String field, Predicate<String> value, Instant since) {
         return looks.stream()

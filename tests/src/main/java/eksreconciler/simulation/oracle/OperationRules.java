@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.Update;
 import software.amazon.awssdk.services.eks.model.UpdateStatus;
@@ -143,6 +144,17 @@ public final class OperationRules implements WriteRecorder.Rules {
     /** The reads on which this token's latest send rests. */
     ReadInterval planned(String token) {
         return Objects.requireNonNull(attempts.get(token)).planned;
+    }
+
+    /** When each operation ended that was open during these reads, never reached EKS, and took someone's matching change for its own. */
+    Stream<Instant> joinedOthers(String resource, ReadInterval reads) {
+        return attempts.values().stream()
+                .filter(attempt -> attempt.resource.equals(resource)
+                        && attempt.succeeded
+                        && attempt.landings.isEmpty()
+                        && attempt.intendedAt.isBefore(reads.to())
+                        && attempt.closedAt.isAfter(reads.from()))
+                .map(attempt -> attempt.closedAt);
     }
 
     boolean closedBefore(String token, Instant time) {

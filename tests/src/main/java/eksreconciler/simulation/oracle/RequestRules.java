@@ -157,7 +157,8 @@ final class RequestRules {
                         && (anyArn || arn.equals(Optional.of(ours.subject().arn()))))
                 .map(Write::landedAt);
         return wants(request, write, state, field)
-                && Stream.concat(shownAt, setByUsAt)
+                && Stream.of(shownAt, setByUsAt, observed.joinedOthers(request, write.resource()))
+                        .flatMap(times -> times)
                         .max(Comparator.naturalOrder())
                         .filter(since -> !observed.saw(write, field, seen -> !seen.equals(from), since))
                         .isPresent();
