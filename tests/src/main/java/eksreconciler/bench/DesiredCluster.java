@@ -96,8 +96,11 @@ record DesiredCluster(
                             .put("name", template.name())
                             .put("version", Integer.toString(template.version())));
         }
-        addons.forEach(name ->
-                spec.withArrayProperty("addons").addObject().put("name", name).put("version", "default"));
+        addons.forEach(name -> spec.withArrayProperty("addons")
+                .addObject()
+                .put("name", name)
+                .put("version", "default")
+                .put("resolveConflicts", "OVERWRITE"));
         admins.forEach(principal -> spec.withArrayProperty("accessEntries")
                 .addObject()
                 .put("principalArn", principal)

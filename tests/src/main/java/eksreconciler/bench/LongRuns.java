@@ -27,7 +27,11 @@ final class LongRuns {
                 "Longest history, of 25,000");
         row(figures, "30 rolls of 20 minutes", rolls(30, ROLL), ROLL, ROLL);
         Reading upgrade = upgrade();
-        Duration bare = Activity.CLUSTER_UPGRADE.typical().plus(ROLL).multipliedBy(3);
+        Duration bare = Activity.CLUSTER_UPGRADE
+                .typical()
+                .plus(Activity.INSIGHTS_REFRESH.typical())
+                .plus(ROLL)
+                .multipliedBy(3);
         // Each hop updates kube-proxy before the nodes and coredns after them.
         row(
                 figures,
@@ -73,6 +77,7 @@ final class LongRuns {
                 .map(call -> switch (call.operation()) {
                     case "UpdateNodegroupVersion" -> roll;
                     case "UpdateClusterVersion" -> Activity.CLUSTER_UPGRADE.typical();
+                    case "StartInsightsRefresh" -> Activity.INSIGHTS_REFRESH.typical();
                     case "UpdateAddon" -> Activity.ADDON_UPDATE.typical();
                     default -> throw new IllegalStateException(work + " made a needless " + call.operation());
                 })

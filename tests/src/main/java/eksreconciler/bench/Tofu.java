@@ -56,6 +56,7 @@ record Tofu(BenchCluster site, boolean tuned) implements Tool {
         wanted.addons()
                 .forEach(name -> patient(resource(root, "aws_eks_addon", name))
                         .put("cluster_name", site.cluster())
+                        .put("resolve_conflicts_on_create", "OVERWRITE")
                         .put("addon_name", name));
         if (wanted.mode() != null) {
             cluster(resource(root, "aws_eks_cluster", "this"))
