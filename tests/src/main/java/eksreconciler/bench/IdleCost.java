@@ -74,7 +74,7 @@ final class IdleCost {
                 .mapToObj(i -> Arns.role("team-" + i))
                 .toList();
         ResultTable events = new ResultTable(
-                "What a month of looks adds as CloudTrail events",
+                "What a month of drift checks adds as CloudTrail events",
                 "Cluster",
                 "Management events",
                 "Where GuardDuty is on",
